@@ -1,0 +1,1 @@
+"""Formulas, and everything that is done with their findings."""

@@ -1,0 +1,1 @@
+"""One regression engine for every game."""

@@ -1,0 +1,1 @@
+"""Catalogues: where they come from, how they are read and how they are kept."""

@@ -1,0 +1,108 @@
+"""CSV, TSV and workbook files as grids of text."""
+
+import csv
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import PurePosixPath
+
+from catalog.files import MAX_FILE_BYTES, suffix
+from catalog.sheets.cells import unguarded
+from catalog.text import tidy
+from schemas.errors import AuditError
+
+TEXT_SUFFIXES = (".csv", ".tsv", ".tab")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
+SUFFIXES = TEXT_SUFFIXES + WORKBOOK_SUFFIXES
+HEADER_WITHIN = 50
+MAX_CELLS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The cells of one file or one sheet of a workbook."""
+
+    place: str
+    name: str
+    rows: list[list[str]]
+    separator: str = ""
+
+
+def read_grids(name: str, content: bytes, score: Callable[[list[str]], int]) -> list[Grid]:
+    """A file's grids. `score` rates a row as a header, which settles the separator."""
+    if suffix(name) in WORKBOOK_SUFFIXES:
+        return _workbook(name, content)
+    text = _decoded(name, content)
+    separators = ",;\t|"
+    if hint := re.match(r'"?sep=(.)', text, re.IGNORECASE):
+        separators = hint[1] + separators
+
+    def best_header(separator: str) -> int:
+        lines = islice(io.StringIO(text, newline=None), HEADER_WITHIN)
+        return max((score(line[:10_000].split(separator)) for line in lines), default=0)
+
+    separator = max(separators, key=best_header)
+    return [Grid(name, PurePosixPath(name).stem, list(_rows(name, text, separator)), separator)]
+
+
+def _decoded(name: str, content: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+    best = from_bytes(content, cp_isolation=encodings, threshold=1.0).best()
+    if best is None:
+        raise AuditError(f"{name}: is not UTF-8, UTF-16 or Windows-1252 text; save it as UTF-8 CSV")
+    return str(best)
+
+
+def _rows(name: str, text: str, separator: str) -> Iterator[list[str]]:
+    if text.count(separator) + text.count("\n") > MAX_CELLS:
+        raise AuditError(f"{name}: is past the limit of {MAX_CELLS:,} cells")
+    # Without `strict`, a quote left open swallows the rows after it.
+    padless = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text) if '" ' in text else text
+    stream = io.StringIO(padless, newline="")
+    reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
+    read = 0
+    try:
+        for read, row in enumerate(reader, 1):  # noqa: B007
+            yield [_text(cell) for cell in row]
+    except csv.Error as error:
+        problem = f"cannot be read as CSV ({error}); check its quotation marks"
+        raise AuditError(f"{name}, row {read + 1}: {problem}") from None
+
+
+def _workbook(name: str, content: bytes) -> list[Grid]:
+    import python_calamine as calamine
+
+    grids = []
+    try:
+        if zipfile.is_zipfile(stream := io.BytesIO(content)):
+            inflated = sum(info.file_size for info in zipfile.ZipFile(stream).infolist())
+            if inflated > 5 * MAX_FILE_BYTES:
+                raise AuditError(f"{name}: expands past the limit of {5 * MAX_FILE_BYTES >> 20} MB")
+        book = calamine.load_workbook(io.BytesIO(content))
+        for title in book.sheet_names:
+            sheet = book.get_sheet_by_name(title)
+            if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
+                raise AuditError(f"{name} [{title}]: is past the limit of {MAX_CELLS:,} cells")
+            cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+            rows = [
+                [
+                    _text(cell.value if isinstance(cell, calamine.CellError) else cell)
+                    for cell in row
+                ]
+                for row in cells
+            ]
+            grids.append(Grid(f"{name} [{title}]", title, rows))
+    except (calamine.CalamineError, zipfile.BadZipFile) as error:
+        raise AuditError(f"{name}: cannot be read as a workbook ({error})") from None
+    return grids
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.15g}"  # What a spreadsheet shows: 0.1 + 0.2 is 0.3, and 2.0 is 2.
+    return unguarded(tidy(str(cell))) if cell != "" else ""

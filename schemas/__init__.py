@@ -1,0 +1,1 @@
+"""Tables, columns and notations, each defined once."""

@@ -1,0 +1,41 @@
+"""Comparing names as people do."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from schemas.errors import AuditError
+
+
+@lru_cache(maxsize=1 << 16)
+def slug(name: str) -> str:
+    """Lower-case words joined by hyphens, without accents or punctuation."""
+    letters = re.sub(r"[\u0300-\u036f'\u2019]", "", unicodedata.normalize("NFKD", name).casefold())
+    return "-".join(re.findall(r"[^\W_]+", letters)) or name.strip()
+
+
+def name_key(name: str) -> str:
+    """What stays the same when a name is respelt or tagged, as with `[Legends]`."""
+    return slug(re.sub(r"(?<=\S)\s*\[[^\[\]]*\]\s*$", "", name))
+
+
+def nearest(name: str, known: Iterable[str], most: int = 3) -> list[str]:
+    """The known names that were most likely meant."""
+    names = {slug(each): each for each in known}
+    containing = sorted((key for key in names if slug(name) in key), key=len)
+    alike = difflib.get_close_matches(slug(name), names, most)
+    return [names[key] for key in dict.fromkeys(containing + alike)][:most]
+
+
+def unknown(kind: str, name: str, known: Iterable[str]) -> AuditError:
+    """The error for a name that does not exist, with the nearest that do."""
+    known = list(dict.fromkeys(known))
+    message = f'there is no {kind} "{name}"'
+    if close := nearest(name, known):
+        return AuditError(f"{message}; did you mean {' or '.join(close)}?")
+    if known:
+        more = ", ..." if len(known) > 12 else ""
+        return AuditError(f"{message}; choose from {', '.join(known[:12])}{more}")
+    return AuditError(message)
