@@ -1,0 +1,78 @@
+"""Ridge regression on standardised deviations from each army's mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from audits.regression.sample import Floats, Indices, Sample
+
+_MAD_TO_SD = 1.4826
+_HUBER_ROUNDS = 200
+
+
+@dataclass(frozen=True)
+class Moments:
+    """All that least squares needs to know of some units."""
+
+    gram: Floats
+    """The products of their standardised features."""
+    cross: Floats
+    """The products of their standardised features with their points."""
+    scaling: Floats
+    """What standardises each feature; less if it is penalised more, zero if it does not vary."""
+    units: int
+
+    @classmethod
+    def of(cls, products: Floats, sums: Floats, counts: Floats, penalties: Floats) -> Moments:
+        """From the raw products of [x, y], and each army's sums of [x, y] and number of units."""
+        between = sums / np.sqrt(np.maximum(counts, 1))[:, None]
+        within = products - between.T @ between
+        squares = within.diagonal()[:-1]
+        varies = squares > 1e-11 * products.diagonal()[:-1]
+        scaling = varies * np.sqrt(counts.sum() / np.where(varies, squares, 1) / penalties)
+        gram = within[:-1, :-1] * scaling * scaling[:, None]
+        return cls(gram, within[:-1, -1] * scaling, scaling, int(counts.sum()))
+
+    def path(self, penalties: Sequence[float]) -> Floats:
+        """A column of coefficients for each penalty, from one decomposition."""
+        values, vectors = np.linalg.eigh(self.gram)
+        shrunk = (self.cross @ vectors)[:, None] / (values[:, None] + np.array(penalties))
+        return np.asarray(self.scaling[:, None] * (vectors @ shrunk))
+
+
+def totals(sample: Sample) -> tuple[Floats, Floats, Floats]:
+    """The first arguments of `Moments.of`. Those of separate units add up."""
+    both = np.column_stack([sample.x, sample.y])
+    members = (sample.army == np.arange(len(sample.armies))[:, None]).astype(np.float64)
+    return both.T @ both, members @ both, members.sum(axis=1)
+
+
+def deviations(values: Floats, army: Indices) -> Floats:
+    """Each row, less the mean of its army's rows."""
+    members = (army == np.arange(army.max() + 1)[:, None]).astype(np.float64)
+    means = (members / np.maximum(members.sum(axis=1, keepdims=True), 1)) @ values
+    return np.asarray(values - means[army])
+
+
+def ridge(sample: Sample, moments: Moments, penalty: float, robust: float | None) -> Floats:
+    """The coefficients in the features' own units, under squared loss or Huber's."""
+    penalised = moments.gram + penalty * np.eye(len(moments.gram))
+    if robust is None:
+        return np.asarray(moments.scaling * np.linalg.solve(penalised, moments.cross))
+
+    # Huber's loss is least squares on prices whose errors are clipped, so one inverse serves.
+    inverse = np.linalg.inv(penalised) * moments.scaling * moments.scaling[:, None]
+    x = deviations(sample.x, sample.army)
+    counts = np.maximum(np.bincount(sample.army), 1)
+    clipped, limit = sample.y, None
+    for _ in range(_HUBER_ROUNDS):
+        coefficients = inverse @ (clipped @ x)
+        fitted = x @ coefficients + (np.bincount(sample.army, clipped) / counts)[sample.army]
+        errors = sample.y - fitted
+        if limit is None:
+            limit = robust * _MAD_TO_SD * float(np.median(np.abs(errors)))
+        before, clipped = clipped, fitted + errors.clip(-limit, limit)
+        if np.abs(clipped - before).max() <= 1e-7 * limit:
+            break
+    return np.asarray(coefficients)

@@ -1,0 +1,129 @@
+"""Fits that never see the units that they cost, not even to choose a penalty."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+
+from audits.regression.ridge import Moments, ridge, totals
+from audits.regression.sample import Floats, Mask, Sample
+from audits.regression.settings import Settings
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Threads slow down matrices this small, and their number would change the last digits."""
+    with threadpool_limits(limits=1, user_api="blas"):
+        yield
+
+
+@dataclass(frozen=True)
+class Fit:
+    """One regression, on the scale of its sample."""
+
+    coefficients: Floats
+    seen: Mask
+    """The features that varied among the units fitted. The rest have no price."""
+    intercept: float
+    levels: Floats
+    """What each of the sample's armies adds."""
+    penalty: float
+    low: float
+    high: float
+    """With `low`, the range of the errors on units that were held out."""
+
+    def predict(self, sample: Sample) -> Floats:
+        return np.asarray(sample.x @ self.coefficients + self.intercept + self.levels[sample.army])
+
+
+class Validation:
+    """A sample's fits with any of its folds left out, built from each fold's totals."""
+
+    def __init__(self, sample: Sample, settings: Settings) -> None:
+        self.sample = sample
+        self.settings = settings
+        self.folds = range(sample.fold.max() + 1)
+        self._parts = [sample.rows(sample.priced & (sample.fold == fold)) for fold in self.folds]
+        self._products, self._sums, self._counts = map(
+            np.array, zip(*map(totals, self._parts), strict=True)
+        )
+
+    def moments(self, without: Collection[int] = ()) -> Moments:
+        products, sums, counts = (
+            self._kept(each, without) for each in (self._products, self._sums, self._counts)
+        )
+        return Moments.of(products, sums, counts, self.sample.penalties)
+
+    def errors(self, coefficients: Floats, fold: int, without: Collection[int]) -> Floats:
+        """A fold's errors under each column of coefficients, fitted `without` it and others."""
+        part = self._parts[fold]
+        intercept, levels = self._levels(coefficients, fold, without)
+        return np.asarray(part.y[:, None] - part.x @ coefficients - intercept - levels[part.army])
+
+    @cached_property
+    def whole(self) -> Fit:
+        """The fit to every unit."""
+        errors = [self.errors(self._path([fold]), fold, [fold]) for fold in self.folds]
+        return self._fit(None, np.vstack(errors))
+
+    @cached_property
+    def fits(self) -> list[Fit]:
+        """For each fold, the fit to the others, tuned by leaving out each of those in turn."""
+        errors: list[list[Floats]] = [[] for _ in self.folds]
+        for pair in combinations(self.folds, 2):
+            path = self._path(pair)
+            for outer, inner in (pair, pair[::-1]):
+                errors[outer].append(self.errors(path, inner, pair))
+        return [self._fit(fold, np.vstack(errors[fold])) for fold in self.folds]
+
+    @cached_property
+    def held_out(self) -> Floats:
+        """Each unit's points by the fit that never saw it."""
+        predicted = np.empty(len(self.sample.y))
+        for fold, fit in enumerate(self.fits):
+            rows = self.sample.fold == fold
+            predicted[rows] = fit.predict(self.sample.rows(rows))
+        return predicted
+
+    def _kept(self, by_fold: Floats, without: Collection[int]) -> Floats:
+        # Subtracting a fold from the total would leave a trace of its prices in the last digits.
+        kept = np.array([fold not in without for fold in self.folds], dtype=np.float64)
+        return np.tensordot(kept, by_fold, 1)
+
+    def _path(self, without: Collection[int]) -> Floats:
+        return self.moments(without).path(self.settings.penalties)
+
+    def _levels(
+        self, coefficients: Floats, fold: int | None, without: Collection[int]
+    ) -> tuple[Floats, Floats]:
+        """The mean error of the units fitted, and how far each army's lies from it."""
+        sums, counts = self._kept(self._sums, without), self._kept(self._counts, without)
+        signs = np.vstack([-coefficients, np.ones(coefficients.shape[1])])
+        intercept = sums.sum(axis=0) @ signs / counts.sum()
+        if fold is not None and self.sample.by_faction:
+            # The one use of a held-out army's prices: their mean is its level.
+            sums, counts = sums + self._sums[fold], counts + self._counts[fold]
+        levels = sums @ signs / np.maximum(counts, 1)[:, None] - intercept
+        levels[0] = levels[counts == 0] = 0
+        return intercept, levels
+
+    def _fit(self, fold: int | None, errors: Floats) -> Fit:
+        """The fit without `fold`, at the penalty whose column of held-out `errors` is least."""
+        without = [] if fold is None else [fold]
+        best = int(np.square(errors).sum(axis=0).argmin())
+        penalty = self.settings.penalties[best]
+        moments = self.moments(without)
+        training = self.sample.rows(self.sample.priced & ~np.isin(self.sample.fold, without))
+        coefficients = ridge(training, moments, penalty, self.settings.robust)
+        intercept, levels = self._levels(coefficients[:, None], fold, without)
+        tail = (1 - self.settings.coverage) / 2
+        # These plotting positions give a new error the stated chance of falling between them.
+        low, high = np.quantile(errors[:, best], [tail, 1 - tail], method="weibull")
+        seen = moments.scaling > 0
+        return Fit(
+            coefficients, seen, intercept.item(), levels[:, 0], penalty, min(low, 0), max(high, 0)
+        )
