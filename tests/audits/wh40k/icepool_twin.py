@@ -21,7 +21,7 @@ def check(needed, critical, reroll, modifier=0):
         Reroll.FAILED: [face for face in range(1, 7) if not result(face)],
         Reroll.FISH: [face for face in range(1, 7) if result(face) < 2],
     }[reroll]
-    return d6.reroll(again, depth=1).map(result)
+    return d6.map(dict.fromkeys(again, d6)).map(result)
 
 
 def failed_saves(weapon, target, situation):
