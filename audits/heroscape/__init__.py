@@ -1,0 +1,1 @@
+"""Heroscape: YACE, and the features of a fitted formula."""

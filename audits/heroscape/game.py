@@ -1,0 +1,8 @@
+"""Heroscape, as the game-blind code sees it."""
+
+from audits.game import Game
+from audits.heroscape.costing import cost
+from audits.heroscape.features import design
+from catalog.heroscape.importer import IMPORTER
+
+GAME = Game(IMPORTER, design, cost)

@@ -1,0 +1,1 @@
+"""Heroscape cards, read from sheets."""

@@ -1,0 +1,95 @@
+"""Powers by name, and the cells in which a card lists them."""
+
+import csv
+import re
+from collections.abc import Iterator, Mapping
+from functools import cache
+from importlib.resources import files
+
+from catalog.heroscape.effects import Effect, parse_effect, starts_with_detail
+from schemas.heroscape import PLAIN_KINDS
+from schemas.names import slug
+
+type Glossary = Mapping[str, tuple[str, str]]
+"""Each power's name and notation, by `power_key`. A name ending in N stands for any number."""
+
+MAX_POWERS = 50
+
+_COMMA = re.compile(r",(?![^()]*\))")
+_NUMBERED = re.compile(r"(.*\D)(\d{1,3})")
+_DESCRIBED = re.compile(
+    r"([^:(]*?) ?(?:\((.*)\)\.?|(?<!range)(?<!attack)(?<!line)(?<!d20): ?(.*)"
+    r"|(?:- )?\b((?:r(?:ange:? ?)?\d+(?![a-wyz-]\D)|d20\b).*))",
+    re.IGNORECASE,
+)
+
+
+def power_key(name: str) -> str:
+    """What stays the same however a power's name is typed."""
+    words = re.sub(r"(?<=.)-special-attack$", "", slug(name))
+    return words.replace("defence", "defense").replace("armour", "armor").replace("-", "")
+
+
+@cache
+def official_powers() -> Glossary:
+    sheet = files("catalog") / "data" / "heroscape" / "powers.csv"
+    rows = csv.DictReader(sheet.read_text("utf-8").splitlines())
+    return {power_key(row["power"]): (row["power"], row["effect"]) for row in rows}
+
+
+def with_number(notation: str, number: str) -> str:
+    return re.sub(r"\b[Nn]\b", number, notation)
+
+
+def parse_powers(cell: str, own: Glossary) -> list[tuple[str | None, Effect]]:
+    """The powers in a cell, with their names if they have any. `own` outranks official cards."""
+    entries = list(_entries(cell))
+    if len(entries) > MAX_POWERS:
+        raise ValueError(f"is past the limit of {MAX_POWERS} powers")
+    return [_power(entry, own) for entry in entries]
+
+
+def _entries(cell: str) -> Iterator[str]:
+    """A semicolon always ends a power. A comma does unless the notation carries on after it."""
+    for group in cell.split(";"):
+        entries: list[str] = []
+        for part in _COMMA.split(group):
+            carries_on = starts_with_detail(part.strip()) or part[:1].isdigit()
+            if entries and carries_on and _has_notation(entries[-1].strip()):
+                entries[-1] += f",{part}"
+            elif part.strip().lower() not in ("", "-", "none", "n/a"):
+                entries.append(part)
+        yield from map(str.strip, entries)
+
+
+def _has_notation(entry: str) -> bool:
+    return not entry.endswith(")") and bool(_DESCRIBED.fullmatch(entry) or _is_notation(entry))
+
+
+def _is_notation(entry: str) -> bool:
+    # Without a number, `Extra Arms` and `Area Denial` are names.
+    opening = re.match(r"(?i)\d|\S*\d|(range|attack|line|area|zig-?zag|explosion|x):? \d", entry)
+    return bool(opening) and starts_with_detail(entry)
+
+
+def _power(entry: str, own: Glossary) -> tuple[str | None, Effect]:
+    if not re.search(r"[:(]", entry) and (known := _look_up(entry, own)):
+        return known
+    if _is_notation(entry):
+        return None, parse_effect(entry)
+    if described := _DESCRIBED.fullmatch(entry):
+        notation = described[described.lastindex or 0]
+        return described[1] or None, parse_effect(notation)
+    if re.search(r"[():]", entry):
+        raise ValueError('has a stray bracket or colon; write a power as "Name: what it does"')
+    return entry, Effect(entry.lower() if entry.lower() in PLAIN_KINDS else "unknown")
+
+
+def _look_up(name: str, own: Glossary) -> tuple[str, Effect] | None:
+    numbered = _NUMBERED.fullmatch(re.sub(r"(?<=\d)\+$", "", name))
+    for glossary in (own, official_powers()):
+        if found := glossary.get(power_key(name)):
+            return found[0], parse_effect(found[1])
+        if numbered and (found := glossary.get(power_key(f"{numbered[1]}N"))):
+            return found[0][:-1] + numbered[2], parse_effect(with_number(found[1], numbered[2]))
+    return None
