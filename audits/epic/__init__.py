@@ -1,0 +1,1 @@
+"""The Epic points cost formula."""

@@ -1,0 +1,1 @@
+"""Epic: stat notation, sheets and the NetEpic Gold army lists."""
