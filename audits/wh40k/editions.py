@@ -35,9 +35,13 @@ def editions() -> dict[str, Edition]:
     return msgspec.convert(tomllib.loads(text), dict[str, Edition])
 
 
-def edition_named(name: str) -> Edition:
-    """The edition called `10e`, `10` or `10th`."""
+def edition_key(name: str) -> str:
+    """`10e`, from that, `10` or `10th`."""
     key = name.strip().lower().removesuffix("th").removesuffix("e") + "e"
     if key not in editions():
         raise unknown("edition", name, editions())
-    return editions()[key]
+    return key
+
+
+def edition_named(name: str) -> Edition:
+    return editions()[edition_key(name)]
