@@ -1,0 +1,1 @@
+"""One reader of BattleScribe and New Recruit data, for every game."""
