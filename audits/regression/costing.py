@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from audits.regression.sample import Floats, TooFewUnitsError, described, sample
 from audits.regression.settings import Model, Settings
 from audits.regression.terms import Effects, costing_of
 from audits.regression.validation import Validation, one_thread
+from catalog.store.atomic import write_file
 from schemas.errors import AuditError
 from schemas.names import slug, unknown
 
@@ -60,9 +62,11 @@ def trained(design: Design, formula: Formula, version: str = "") -> Formula:
     return replace(formula, parameters={**formula.parameters, "model": filled})
 
 
-def formula_text(formula: Formula) -> str:
-    """A formula as a TOML file that needs no other."""
-    return tomli_w.dumps(formula.parameters)
+def save_formula(formula: Formula, path: Path) -> None:
+    """Write a formula as a TOML file that needs no other."""
+    if path.suffix != ".toml":
+        raise AuditError(f"{path}: a formula's file name ends in .toml")
+    write_file(path, tomli_w.dumps(formula.parameters).encode())
 
 
 def _rounded(value: float) -> Decimal:

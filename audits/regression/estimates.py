@@ -85,7 +85,7 @@ class Estimates:
             pl.Series("feature", [each.name for each in self.features]),
             pl.Series("family", [each.family for each in self.features]),
             pl.Series("step", [each.step for each in self.features]),
-            pl.Series("carriers", np.count_nonzero(self.sample.x, axis=0), pl.Int64),
+            pl.Series("carriers", np.count_nonzero(self._held, axis=0), pl.Int64),
             pl.when(pl.Series(seen)).then(pl.all()),
             stated=stated,
         )
@@ -96,7 +96,7 @@ class Estimates:
         rows = []
         for family in dict.fromkeys(each.family for each in self.features):
             members = np.array([each.family == family for each in self.features])
-            held = self.sample.x[:, members & flags]
+            held = self._held[:, members & flags]
             held = held[held.any(axis=1)]
             price = [None] * 3
             if len(held):
@@ -125,13 +125,12 @@ class Estimates:
         families: dict[str, list[tuple[Mask, Floats, Floats]]] = {}
         for perk, values in without.items():
             own = np.arange(len(names)) == names.index(perk)
-            carriers = self.sample.x[:, own].any(axis=1)
+            carriers = self._held[:, own].any(axis=1)
             if not carriers.any():
                 continue
-            x = self.sample.x[carriers]
-            gained, held = (x - values[carriers]) * ~own, x * own
+            gained, held = (self.sample.x - values)[carriers] * ~own, self._held[carriers] * own
             credit, direct = _median(gained, self.draws), _median(held, self.draws)
-            rows.append([perk, len(x), *self._dial(credit, direct)])
+            rows.append([perk, len(held), *self._dial(credit, direct)])
             if rows[-1][-1] is not None:
                 sums = carriers, gained.sum(axis=0) @ self.draws, held.sum(axis=0) @ self.draws
                 families.setdefault(self.features[own.argmax()].family, []).append(sums)
@@ -141,6 +140,10 @@ class Estimates:
                 count = int(np.count_nonzero(carriers))
                 rows.append([f"all {family}", count, *self._dial(credit / count, direct / count)])
         return pl.DataFrame(rows, DIALS, orient="row")
+
+    @cached_property
+    def _held(self) -> Floats:
+        return self.sample.x - np.array([each.baseline for each in self.features])
 
     @cached_property
     def _covariance(self) -> Floats:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from audits.formula import Formula, load_formula
-from audits.regression.costing import fitted_costing, formula_text, trained
+from audits.regression.costing import fitted_costing, save_formula, trained
 from audits.regression.design import Feature
 from audits.regression.sample import sample_of
 from audits.regression.settings import Settings
@@ -172,7 +172,7 @@ def test_a_perk_that_only_the_held_out_army_has_makes_its_cost_partial(made_up, 
 def test_a_saved_formula_stands_alone_and_ignores_prices(made_up, hedonic, tmp_path):
     design = made_up()
     formula = trained(design, hedonic(), "v1")
-    (tmp_path / "mine.toml").write_text(formula_text(formula))
+    save_formula(formula, tmp_path / "mine.toml")
     saved = load_formula(str(tmp_path / "mine.toml"), tmp_path / "none")
     assert saved.digest == formula.digest
     assert not saved.fitted
