@@ -31,9 +31,7 @@ _ABILITY = {
     "amount": whole("Its number, as in `Transport 2`", 0, 999, nullable=True),
 }
 
-UNITS = units_table(
-    "Army cards", {"kind": choice("The kind of card", KINDS, nullable=True, role="note")}
-)
+UNITS = units_table("Army cards", {"kind": choice("The kind of card", KINDS, nullable=True)})
 MODELS = table(
     "models",
     "The stands and vehicles on each card. A random stat is given as its average",

@@ -1,6 +1,6 @@
 """The cost of each card: its models' terms, times their numbers, without the free HQ."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,6 +12,7 @@ from audits.formula import Formula
 from audits.game import REMARKS, TERMS, Costing
 from catalog.catalogue import Catalogue
 from catalog.epic.cards import Card, Member, Model, cards_of
+from catalog.epic.vocabulary import word
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,13 @@ class CardCost:
     card: Card
     paid: tuple[tuple[Member, ModelCost], ...]
     """Empty if the card cannot be priced."""
-    reason: str | None
-    """Why it cannot, or which abilities its cost leaves out."""
+    unpriced: str | None = None
+
+    def reason(self, known: Container[str] = ()) -> str | None:
+        """Why it has no cost, or which abilities its cost leaves out, apart from those `known`."""
+        left_out = {ability for _, cost in self.paid for ability in cost.left_out}
+        names = sorted(str(each) for each in left_out if word(each.name) not in known)
+        return f"no price for {', '.join(names)}" if names else self.unpriced
 
 
 def card_costs(catalogue: Catalogue, formula: Parameters) -> Iterator[CardCost]:
@@ -32,10 +38,8 @@ def card_costs(catalogue: Catalogue, formula: Parameters) -> Iterator[CardCost]:
         members = [member for member in card.members if member.count]
         if reason := _why_unpriced(card, [member.model for member in members], formula):
             yield CardCost(card, (), reason)
-            continue
-        paid = tuple((member, cost_of(member.model, card.faction)) for member in members)
-        left_out = sorted({str(ability) for _, cost in paid for ability in cost.left_out})
-        yield CardCost(card, paid, f"no price for {', '.join(left_out)}" if left_out else None)
+        else:
+            yield CardCost(card, tuple((it, cost_of(it.model, card.faction)) for it in members))
 
 
 def _why_unpriced(card: Card, models: list[Model], formula: Parameters) -> str | None:
@@ -54,8 +58,8 @@ def cost(catalogue: Catalogue, formula: Formula) -> Costing:
     rows, remarks = [], []
     for each in card_costs(catalogue, formula.read(Parameters)):
         unit_id = each.card.unit_id
-        if each.reason:
-            remarks.append((unit_id, each.reason))
+        if reason := each.reason():
+            remarks.append((unit_id, reason))
         for member, model in each.paid:
             for term in model.terms:
                 name = f"{member.model.name} {term.name}"

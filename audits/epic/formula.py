@@ -13,6 +13,7 @@ from catalog.epic.rolls import written
 from catalog.epic.vocabulary import word
 from catalog.epic.weapons import Weapon
 
+WEAPONS = "weapon points"
 _INFANTRY_CHARGES = ("Infantry", "Unrestricted Move", "Command", "Ork Boyz", "Ork Nobz")
 
 
@@ -23,7 +24,7 @@ class Term(NamedTuple):
     input: str
     points: Fraction
     thing: str
-    """What is paid for, whichever model has it: `move`, `weapons`, `Skimmer`."""
+    """What is paid for, whichever model has it: `move steps`, WEAPONS, or an ability's key."""
     steps: Fraction
     """How much of that thing the model has."""
 
@@ -72,17 +73,19 @@ def model_cost(model: Model, faction: str, formula: Parameters) -> ModelCost:
     """2 x [(Move / 5) + (7 - Save) + CAF + (4 - Morale) + Other] + weapons, rounded."""
     twice = Fraction(formula.model_multiplier)
     terms = [
-        Term(name, text, twice * steps, name, steps) for name, text, steps in _stats(model, formula)
+        Term(name, text, twice * steps, f"{name} steps", steps)
+        for name, text, steps in _stats(model, formula)
     ]
     left_out = []
     for name, ability, text, times in other(model, faction, formula):
         if (price := formula.price(ability)) is None:
             left_out.append(ability)
         else:
-            terms.append(Term(name, text, twice * price * times, ability.name, times))
+            steps = times * price.steps
+            terms.append(Term(name, text, twice * price.points * steps, price.key, steps))
     for weapon in model.weapons:
         points = weapon_cost(weapon, formula)
-        terms.append(Term(weapon.name, weapon.line, points, "weapons", points))
+        terms.append(Term(weapon.name, weapon.line, points, WEAPONS, points))
     exact = sum((term.points for term in terms), Fraction())
     if rounding := round_half_up(exact) - exact:
         text = f"{written(exact)} to {round_half_up(exact)}"

@@ -1,10 +1,11 @@
 """The parameters in an Epic formula file."""
 
+import math
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
@@ -13,6 +14,13 @@ from catalog.epic.vocabulary import word
 from schemas.epic import TYPES
 
 MAX_PRICE = 10_000
+
+
+class Price(NamedTuple):
+    key: str
+    points: Fraction
+    steps: int
+    """How many times it is charged: twice for Transport 5."""
 
 
 class ExtraWeapons(Struct, frozen=True, forbid_unknown_fields=True):
@@ -33,6 +41,7 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     extra_weapons: ExtraWeapons
     abilities: dict[str, Decimal]
     per: dict[str, Annotated[int, Meta(ge=1)]]
+    fitted_abilities: list[str] = []
 
     def __post_init__(self) -> None:
         if stray := {*self.unpriced_types, *self.extra_weapons.types}.difference(TYPES):
@@ -51,18 +60,23 @@ class Parameters(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     def _per(self) -> dict[str, int]:
         return _by_ability(self.per)
 
-    def price(self, ability: Ability) -> Fraction | None:
-        """An ability's points, or None if it has no price or lacks the number to charge by."""
-        name = word(ability.name)
-        if (price := self._prices.get(word(str(ability)))) is not None and ability.amount:
-            return Fraction(price)
-        if (price := self._prices.get(name)) is None:
+    def price(self, ability: Ability) -> Price | None:
+        """None if an ability has no price, or lacks the number that it is charged by."""
+        whole, name = word(str(ability)), word(ability.name)
+        if ability.amount is not None and whole in self._prices:
+            return Price(whole, Fraction(self._prices[whole]), 1)
+        per = self._per.get(name)
+        if name not in self._prices or (per and ability.amount is None):
             return None
-        if (per := self._per.get(name)) is None:
-            return Fraction(price)
-        return None if ability.amount is None else Fraction(price) * -(-ability.amount // per)
+        steps = math.ceil((ability.amount or 0) / per) if per else 1
+        return Price(name, Fraction(self._prices[name]), steps)
+
+
+def key_of(name: str) -> str:
+    """What all the spellings of an ability have in common."""
+    return word(str(parse_ability(name)))
 
 
 def _by_ability[T](table: Mapping[str, T]) -> dict[str, T]:
     """A later spelling of a name replaces an earlier one, so a user's file has the last word."""
-    return {word(str(parse_ability(name))): value for name, value in table.items()}
+    return {key_of(name): value for name, value in table.items()}

@@ -112,7 +112,7 @@ def _fields(owner: object, *names: str) -> dict[str, Any]:
 
 
 def _columns(owner: Model | Weapon, stats: dict[str, str]) -> dict[str, Any]:
-    columns = {}
+    columns: dict[str, Any] = {}
     for mean, roll in stats.items():
         if stat := getattr(owner, mean):
             columns |= {mean: float(stat.mean), roll: stat.roll}

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 
 from catalog.epic.abilities import Abilities, Ability, gathered, parse_ability, phrases
 from catalog.epic.rolls import ONE, ROLL, Stat, parse_stat
-from catalog.epic.vocabulary import POINT_DEFENCE, RATES, UNARMED, word
+from catalog.epic.vocabulary import NONE, POINT_DEFENCE, RATES, UNARMED, word
 from schemas.epic import WEAPONS
 from schemas.tables import title_of
 
@@ -39,7 +39,6 @@ _RESPELLINGS = [
         r"\b(\d+d)([1-6]\+)(?![\dD])": r"\1 \2",  # `1d6+` is one die that hits on 6.
         r"(?<=\d)cm(?=\+)": "",
         r"^\((\d[^()]*cm[^()]*)\)": r"\1",
-        r"(?<=[+P]),(?=\d)": " ",
         "\u00d7": "x",
     }.items()
 ]
@@ -56,11 +55,13 @@ class Weapon:
     barrage: Stat | None
     tsm: Stat
     abilities: Abilities = ()
+    rate: Fraction = field(default=Fraction(1), compare=False)
+    """The rate of fire that `dice` was last multiplied by, while the line is being read."""
 
     def firing(self, rate: Fraction) -> Weapon:
         """This weapon, firing `rate` times in an average turn."""
         dice = self.dice.times(rate).within(WEAPONS.columns["dice"], "has over {1} attack dice")
-        return replace(self, dice=dice)
+        return replace(self, dice=dice, rate=rate)
 
     @property
     def line(self) -> str:
@@ -97,14 +98,14 @@ def parse_weapon(line: str) -> Weapon | None:
     if len(line) > MAX_LINE:
         raise ValueError(f"is past the limit of {MAX_LINE:,} characters")
     name, stats = _name_and_stats(line)
-    if word(stats or name) in UNARMED:
+    if word(name) in UNARMED - NONE or word(stats.partition(",")[0] or name) in UNARMED:
         return None
     if not stats and (ability := parse_ability(name)).name == "Point Defence" and ability.amount:
         name, stats = ability.name, f"{ability.amount}d {POINT_DEFENCE}"
     found, rest = _scan(stats)
     if re.search(r"\bOR\b|: ?\d+ ?cm", rest):
         raise ValueError("holds two lines; give one, or put ; between two weapons")
-    if not found:
+    if not found and not rest[:1].isdigit():
         raise ValueError(f"gives no stats; {EXAMPLE}")
     return _with_notes(_weapon(name or "Weapon", found, rest), rest)
 

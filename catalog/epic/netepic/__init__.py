@@ -1,0 +1,1 @@
+"""The NetEpic Gold army lists, from their BattleScribe files."""

@@ -1,0 +1,69 @@
+"""Every card of every army in a set of BattleScribe files."""
+
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, partial
+
+from catalog.battlescribe.library import Library
+from catalog.battlescribe.selection import Selection, muster
+from catalog.draft import Draft
+from catalog.epic.cards import Card, Model, add_card
+from catalog.epic.netepic.corrections import FILE, Corrections
+from catalog.epic.netepic.formations import Formation
+from catalog.epic.netepic.profiles import Fault, Fields, Sighting, read_model
+from catalog.epic.netepic.rules import RULES, meaning_of
+from catalog.files import Files
+from catalog.problems import Place
+from catalog.sheets import cells
+from catalog.text import tidy
+
+
+def read_armies(files: Files) -> Draft:
+    library, corrections, draft = Library(files), Corrections(files), Draft("netepic")
+    armies = [army for army in library.catalogues if not army.is_library]
+    offered = {army: [it for each in army.imported for it in each.entries] for army in armies}
+    uses = Counter(entry.link_id for entries in offered.values() for entry in entries)
+    for army, entries in offered.items():
+        place, faction = Place(army.file), tidy(army.name) or army.file
+        read = cache(partial(read_model, faction=faction, corrections=corrections))
+        for name in army.absent:
+            draft.add("faults", place, file=army.file, text=name, problem="linked file is absent")
+        for entry in entries:
+            # An army that was copied from another keeps its ids.
+            unit_id = entry.link_id if uses[entry.link_id] == 1 else f"{entry.link_id}@{army.id}"
+            card, faults = _card(unit_id, faction, muster(army, entry), read, corrections)
+            add_card(draft, place, card)
+            for fault in faults:
+                draft.add("faults", place, unit_id=unit_id, file=army.file, **fault._asdict())
+    for lapsed in corrections.unused:
+        problem = "the correction has lapsed: the source does not say this"
+        fault = Fault(f"{lapsed.name}: {lapsed.field}", str(lapsed.was), problem)
+        draft.add("faults", Place(FILE), file=FILE, **fault._asdict())
+    return draft
+
+
+def _card(
+    unit_id: str,
+    faction: str,
+    card: Selection,
+    read: Callable[[Sighting], tuple[Model, list[Fault]]],
+    corrections: Corrections,
+) -> tuple[Card, list[Fault]]:
+    name = tidy(card.name) or unit_id
+    primary = " ".join(category for category, first in card.categories().values() if first)
+    kind = meaning_of(primary, RULES["kinds"])
+    formation = Formation(read)
+    members = formation.members(card, kind == "company")
+    fields = Fields(faction, name, corrections, formation.faults)
+    cost = card.total_cost(card.army.library.points)
+    published = fields.read("points", f"{cost:g}", cells.points)
+    gaps = formation.gaps
+    if not members:
+        apart = (
+            f"only the profile {', '.join(formation.apart)}" if formation.apart else "only rules"
+        )
+        gaps = gaps or [f"the card has no model, {apart}"]
+    elif formation.apart and not any(member.model.unpriced for member in members):
+        gaps.append(f"{', '.join(dict.fromkeys(formation.apart))} is given apart from any model")
+    unpriced = "; ".join(dict.fromkeys(gaps)) or None
+    return Card(unit_id, faction, name, published, unpriced, kind, members), fields.faults
