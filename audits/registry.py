@@ -9,6 +9,7 @@ from schemas.names import unknown
 
 if TYPE_CHECKING:
     from audits.game import Game
+    from catalog.importer import Importer
 
 GAMES = {
     "epic": "audits.epic.game",
@@ -27,6 +28,11 @@ def game_name(name: str) -> str:
 def load_game(name: str) -> Game:
     game: Game = import_module(GAMES[name]).GAME
     return game
+
+
+def load_importer(module: str) -> Importer:
+    importer: Importer = import_module(module).GAME.importer
+    return importer
 
 
 def formula_folder(name: str) -> Path:

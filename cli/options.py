@@ -38,6 +38,12 @@ FormulaOption = Annotated[
 FactionOption = Annotated[
     str | None, typer.Option("--faction", metavar="NAME", help="Only this faction.")
 ]
+WithoutOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--without", metavar="FLAG", help="Leave out units with this flag, as in legends."
+    ),
+]
 FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the data.")
 ]

@@ -21,6 +21,11 @@ def name_key(name: str) -> str:
     return slug(re.sub(r"(?<=\S)\s*\[[^\[\]]*\]\s*$", "", name))
 
 
+def file_stem(name: str) -> str:
+    """A short part of a file name that is safe on any system, whatever the name holds."""
+    return "-".join(re.findall("[a-z0-9]+", slug(name)))[:40] or "x"
+
+
 def nearest(name: str, known: Iterable[str], most: int = 3) -> list[str]:
     """The known names that were most likely meant."""
     names = {slug(each): each for each in known}

@@ -1,0 +1,1 @@
+"""Where catalogues come from: files, folders, archives and git revisions."""

@@ -1,0 +1,1 @@
+"""What a workspace keeps: snapshots, versions and the database derived from them."""

@@ -1,0 +1,129 @@
+"""`audit.duckdb`: derived from the snapshots and runs, so that it can always be made again."""
+
+import logging
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import duckdb
+
+from catalog.store.fingerprints import reading_code
+from catalog.store.loading import Holdings, load
+from catalog.store.workspace import Workspace
+from schemas.errors import AuditError
+
+log = logging.getLogger("audit")
+
+type Config = dict[str, str | bool | int | float | list[str]]
+_OFFLINE: Config = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
+# DuckDB 1.x clients cannot open the default storage format.
+_WRITING: Config = {**_OFFLINE, "storage_compatibility_version": "v1.0.0"}
+_READING: Config = {**_OFFLINE, "enable_external_access": False, "lock_configuration": True}
+
+
+class Database:
+    """`everything` lists each game's holdings, and is asked only to rebuild or to query."""
+
+    def __init__(self, workspace: Workspace, everything: Callable[[], Sequence[Holdings]]) -> None:
+        self._workspace = workspace
+        self._everything = everything
+
+    def sync(self, holdings: Callable[[], Sequence[Holdings]]) -> bool:
+        """Whether the file now matches. `holdings` is asked under the lock, so it is current."""
+        path = self._workspace.database
+        with self._workspace.lock("database"):
+            try:
+                try:
+                    _update(path, holdings())
+                except _DERIVED_AGAIN as error:
+                    if _is_held(error):
+                        raise
+                    if path.exists() and not isinstance(error, _OutdatedError):
+                        log.warning("%s could not be used, so it is being rebuilt.", path.name)
+                    self._rebuild([*holdings(), *self._everything()])
+            except (duckdb.Error, OSError) as error:
+                why = "another program has it open" if _is_held(error) else str(error)
+                log.warning("%s was not updated (%s), so this came from Parquet.", path.name, why)
+                return False
+        return True
+
+    def _rebuild(self, holdings: Sequence[Holdings]) -> None:
+        path, part = self._workspace.database, self._workspace.local("audit.duckdb")
+        _build(part, holdings)
+        Path(f"{path}.wal").unlink(missing_ok=True)
+        part.replace(path)
+
+    def discard(self) -> None:
+        """For damage that shows only when a query reaches it."""
+        with self._workspace.lock("database"):
+            self._workspace.database.unlink(missing_ok=True)
+
+    @contextmanager
+    def reading(
+        self, holdings: Callable[[], Sequence[Holdings]]
+    ) -> Iterator[duckdb.DuckDBPyConnection]:
+        """A connection that can change nothing and read no other file."""
+        if self.sync(holdings):
+            try:
+                with self._workspace.lock("database"):
+                    connection = duckdb.connect(self._workspace.database, True, _READING)
+            except duckdb.Error:
+                pass
+            else:
+                with connection:
+                    yield connection
+                return
+        with tempfile.TemporaryDirectory() as folder:
+            try:
+                _build(path := Path(folder) / "audit.duckdb", holdings())
+            except duckdb.Error as error:
+                raise AuditError(f"the database could not be built: {error}") from None
+            with duckdb.connect(path, True, _READING) as connection:
+                yield connection
+
+
+class _OutdatedError(Exception):
+    """The file is absent, or was laid out by other code."""
+
+
+_DERIVED_AGAIN = (_OutdatedError, duckdb.Error, UnicodeDecodeError)
+
+
+def _is_held(error: Exception) -> bool:
+    signs = ("Could not set lock", "used by another process", "different configuration")
+    return any(sign in str(error) for sign in signs)
+
+
+def _update(path: Path, holdings: Sequence[Holdings]) -> None:
+    if not path.exists():
+        raise _OutdatedError
+    with duckdb.connect(path, True, _READING) as connection:
+        state = connection.execute("SELECT game, code, stamp FROM store.state").fetchall()
+    stale = [each for each in holdings if (each.game, reading_code(), each.stamp) not in state]
+    if not stale:
+        return
+    # Opening it to write first shows whether another program has it.
+    with duckdb.connect(path, config=_WRITING) as connection:
+        if any(code != reading_code() for _, code, _ in state):
+            raise _OutdatedError
+        _load(connection, stale)
+
+
+def _build(path: Path, holdings: Sequence[Holdings]) -> None:
+    from catalog.store.ddl import shared_ddl
+
+    for leftover in (path, Path(f"{path}.wal")):
+        leftover.unlink(missing_ok=True)
+    with duckdb.connect(path, config=_WRITING) as connection:
+        _load(connection, list({each.game: each for each in holdings}.values()), shared_ddl())
+        connection.checkpoint()
+
+
+def _load(
+    connection: duckdb.DuckDBPyConnection, holdings: Sequence[Holdings], first: str = ""
+) -> None:
+    connection.execute(f"SET enable_progress_bar = false; BEGIN; {first}")
+    for each in holdings:
+        load(connection, each, reading_code())
+    connection.commit()

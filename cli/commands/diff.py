@@ -1,0 +1,130 @@
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cli.options import (
+    AllOption,
+    FactionOption,
+    Format,
+    FormatOption,
+    GameArgument,
+    WorkspaceOption,
+)
+from cli.output import ROWS, Rows, cell_text, counted, say, show
+from cli.session import auditing
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from audits.diff import Diff
+
+_HEADINGS = {
+    "new": "Newly flagged",
+    "flipped": "Flipped to the other side",
+    "resolved": "Resolved",
+    "changed": "Changed",
+    "added": "Added",
+    "removed": "Removed",
+    "persisting": "Still flagged",
+}
+_CHANGES_SHOWN = 8
+
+
+def diff(
+    game: GameArgument,
+    before: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[A]", help="VERSION or VERSION@FORMULA. Default: the one before B."
+        ),
+    ] = None,
+    after: Annotated[
+        str | None, typer.Argument(metavar="[B]", help="The same. Default: the default version.")
+    ] = None,
+    formula: Annotated[
+        str | None,
+        typer.Option(
+            "--formula", metavar="FORMULA", help="For a side that names none. Default: B's."
+        ),
+    ] = None,
+    faction: FactionOption = None,
+    status: Annotated[
+        list[str] | None,
+        typer.Option("--status", metavar="STATUS", help=f"Only these: {', '.join(_HEADINGS)}."),
+    ] = None,
+    all: AllOption = False,
+    exit_code: Annotated[
+        bool, typer.Option("--exit-code", help="Exit 1 if anything changed.")
+    ] = False,
+    format: FormatOption = Format.table,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """Compare two audits: what was mended, what broke, and why.
+
+    \b
+    audit diff epic sm2 gold
+    audit diff epic sm2@gw sm2@amended
+    audit diff heroscape printed official --format markdown
+    """
+    from audits.diff import diff, filtered, sides, something_changed
+
+    with auditing(game, workspace) as auditor:
+        found = diff(auditor, *sides(auditor, before, after, formula))
+        rows = filtered(found, faction, status or [])
+        names = (f"{side.version.name}@{side.formula.name}" for side in (found.before, found.after))
+        say(f"{auditor.name}: {' -> '.join(names)}", format, heading=True)
+        if format in (Format.json, Format.csv):
+            show(rows, format)
+        else:
+            _show_diff(found, rows, format, all or bool(status))
+    if exit_code and rows.filter(something_changed()).height:
+        raise typer.Exit(1)
+
+
+def _show_diff(found: Diff, rows: pl.DataFrame, format: Format, everything: bool) -> None:
+    from audits.diff import newsworthy, status_counts
+
+    counts = ", ".join(f"{count:,} {status}" for status, count in status_counts(rows).items())
+    say(f"{counts}." if counts else "No unit changed, and none is flagged.", format)
+    if found.renamed:
+        say(f"{counted(found.renamed, 'unit')} followed through a new name or id.", format)
+    listed = rows if everything else rows.filter(newsworthy())
+    limit = None if everything or format == Format.markdown else ROWS // 2
+    for (status,), group in listed.group_by("status", maintain_order=True):
+        say("", format)
+        say(f"{_HEADINGS[status]} ({group.height:,})", format, heading=True)
+        if format == Format.markdown:
+            show(Rows.of([_cells(row) for row in group.iter_rows(named=True)]), format)
+            continue
+        lines = [_lines(row, everything) for row in group.head(limit or group.height).to_dicts()]
+        say("\n".join(lines))
+        if limit and group.height > limit:
+            say(f"... and {group.height - limit:,} more; add --status {status}.")
+    if unlisted := rows.height - listed.height:
+        say("", format)
+        say(f"Not listed: {counted(unlisted, 'unit')} with no change of their own (--all).", format)
+
+
+def _cells(row: dict[str, Any]) -> dict[str, object]:
+    def moved(name: str) -> str:
+        sides = [cell_text(row[f"{name}_{side}"]) for side in ("before", "after")]
+        if row["status"] in ("added", "removed") or sides[0] == sides[1]:
+            return sides[0] or sides[1] or "none"
+        return " -> ".join(side or "none" for side in sides)
+
+    numbers = {name: moved(name) for name in ("published", "computed", "verdict")}
+    return {"unit": row["unit"], "faction": row["faction"], **numbers, "changes": row["changes"]}
+
+
+def _lines(row: dict[str, Any], everything: bool) -> str:
+    cells, changes = _cells(row), row["changes"]
+    if not everything and len(changes) > _CHANGES_SHOWN + 1:
+        rest = f"{len(changes) - _CHANGES_SHOWN} more ({sum(row['parts'][_CHANGES_SHOWN:]):+.4g})"
+        changes = [*changes[:_CHANGES_SHOWN], f"{rest}; add --all"]
+    return "\n".join(
+        [
+            f"{row['unit']} ({row['faction']})",
+            f"  {cells['verdict']}: published {cells['published']}, computed {cells['computed']}",
+            *(f"    {change}" for change in changes),
+        ]
+    )

@@ -1,0 +1,97 @@
+"""The `audit` command and its list of subcommands."""
+
+import gc
+import io
+import logging
+import sys
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperGroup
+
+from cli.options import WorkspaceOption
+from cli.output import note, write
+from schemas.errors import AuditError
+
+PANELS = {
+    "Check prices": ["run", "explain", "price", "report", "sql"],
+    "Follow changes": ["diff", "history", "accept"],
+    "Keep catalogues": ["import_", "export", "versions", "init"],
+    "Analyse": ["fit", "backtest", "tiers", "reconcile", "dice"],
+}
+"""Each is a function of that name in the module of that name, under `cli.commands`."""
+
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except AuditError as error:
+            note(f"Error: {error}")
+        except OSError as error:
+            note(
+                f"Error: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}"
+            )
+        raise typer.Exit(2)
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+app = typer.Typer(
+    cls=_Commands,
+    name="audit",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Start with `audit run epic`. `audit COMMAND --help` has examples.",
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        write(f"points-audit {version('points-audit')}\n")
+        raise typer.Exit
+
+
+@app.callback()
+def _start(
+    context: typer.Context,
+    workspace: WorkspaceOption = None,
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the release."),
+    ] = False,
+) -> None:
+    """Is this tabletop unit's points cost right, and when did that change?"""
+    context.default_map = {str(context.invoked_subcommand): {"workspace": workspace}}
+    log = logging.getLogger("audit")
+    log.handlers, log.propagate = [_Notes()], False
+    log.setLevel(logging.INFO)
+
+
+for _panel, _names in PANELS.items():
+    for _name in _names:
+        try:  # TEMPORARY, until every command exists
+            _command = getattr(import_module(f"cli.commands.{_name}"), _name)
+        except Exception as _error:
+            if f"cli.commands.{_name}" not in str(_error):
+                note(f"{_name}: {_error!r}")
+            continue
+        app.command(_name.rstrip("_"), rich_help_panel=_panel)(_command)
+
+
+def main() -> None:
+    # A command is short-lived and makes little garbage, and collecting slows every import.
+    gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        app()
+    finally:
+        gc.freeze()
