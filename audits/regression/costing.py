@@ -52,8 +52,7 @@ def trained(design: Design, formula: Formula, version: str = "") -> Formula:
         "fitted_on": f"{sample.priced.sum()} units{version and f' of {version}'}",
         "scale": settings.scale,
         "base": _rounded(math.exp(base) if settings.scale == "log" else base),
-        "low": _rounded(fit.low),
-        "high": _rounded(fit.high),
+        **{name: _rounded(value) for name, value in fit.band._asdict().items()},
         "prices": {names[at]: _rounded(fit.coefficients[at]) for at in np.flatnonzero(fit.seen)},
         "baselines": {names[at]: _rounded(baselines[at]) for at in np.flatnonzero(baselines)},
         "levels": dict(zip(sample.armies[1:], map(_rounded, fit.levels[1:]), strict=True)),
@@ -90,8 +89,7 @@ def _held_out(design: Design, settings: Settings) -> Effects:
         level=np.array([fit.levels for fit in fits])[sample.fold, sample.army],
         features=(sample.x - baselines) * coefficients[sample.fold],
         unpriced=~np.array([fit.seen for fit in fits])[sample.fold],
-        low=np.array([fit.low for fit in fits])[sample.fold],
-        high=np.array([fit.high for fit in fits])[sample.fold],
+        bands=np.array([fit.band for fit in fits])[sample.fold],
     )
 
 
@@ -113,6 +111,5 @@ def _saved(design: Design, formula: Formula) -> Effects:
         level=np.array([levels.get(slug(faction), 0.0) for faction in design.units["faction"]]),
         features=(design.values - baselines) * prices,
         unpriced=np.tile([name not in model.prices for name in names], (units, 1)),
-        low=np.full(units, model.low),
-        high=np.full(units, model.high),
+        bands=np.tile([model.low, model.high, model.growth], (units, 1)),
     )

@@ -10,6 +10,7 @@ from audits.formula import Formula, built_in_formulas, load_formula
 from audits.game import Game
 from audits.ranks import spearman
 from audits.registry import formula_folder
+from audits.regression.band import band_ends
 from audits.regression.costing import trained
 from audits.regression.design import Design
 from audits.regression.estimates import Estimates, bootstrap
@@ -153,7 +154,8 @@ def _metrics(
     validation: Validation, main: Score, in_sample: Score, units: pl.DataFrame, alpha: float
 ) -> Metrics:
     sample, settings = validation.sample, validation.settings
-    bands = np.array([(fit.low, fit.high) for fit in validation.fits])[sample.fold[sample.priced]]
+    bands = np.array([fit.band for fit in validation.fits])[sample.fold]
+    low, high = band_ends(bands, validation.held_out)
     actual = units["published"].to_numpy()
     errors = actual - units["held_out"].to_numpy()
     shares = np.abs(errors[actual > 0]) / actual[actual > 0]
@@ -172,7 +174,7 @@ def _metrics(
         median_error_pct=float(100 * np.median(shares)) if len(shares) else None,
         coverage_stated=settings.coverage,
         coverage_held_out=float(
-            np.mean((bands[:, 0] <= main.errors) & (main.errors <= bands[:, 1]))
+            np.mean((low <= sample.y) & (sample.y <= high), where=sample.priced)
         ),
         penalty=validation.whole.penalty,
         lasso_alpha=alpha,

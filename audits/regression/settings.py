@@ -53,6 +53,8 @@ class Model(Struct, frozen=True, forbid_unknown_fields=True):
     high: Annotated[float, Meta(ge=0)]
     """With `low`, how far a fair price can lie from the cost."""
     prices: dict[str, float]
+    growth: Annotated[float, Meta(ge=0)] = 0.0
+    """The share by which `low` and `high` widen with each point of cost."""
     baselines: dict[str, float] = {}
     levels: dict[str, float] = {}
     fitted_on: str = ""

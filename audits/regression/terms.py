@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from audits.game import REMARKS, TERMS, Costing
+from audits.regression.band import band_ends
 from audits.regression.design import HAS_IT, Design, Feature
 from audits.regression.sample import Floats, Mask
 from audits.regression.settings import Scale
@@ -28,8 +29,7 @@ class Effects:
     features: Floats
     unpriced: Mask
     """The features for which the unit's fit has no price."""
-    low: Floats
-    high: Floats
+    bands: Floats
 
 
 def costing_of(design: Design, effects: Effects) -> Costing:
@@ -68,7 +68,7 @@ def _in_points(effects: Effects, parts: Floats) -> tuple[Floats, Floats, Floats,
     """The base and each part in points, the band's ends, and whether the cost is credible."""
     added = parts.sum(axis=1)
     total = effects.base + added
-    low, high = total + effects.low, total + effects.high
+    low, high = band_ends(effects.bands, total)
     if effects.scale == "linear":
         return np.column_stack([effects.base, parts]), low, high, np.abs(total) < _MOST_POINTS
     with np.errstate(over="ignore", invalid="ignore"):
@@ -93,8 +93,8 @@ def _inputs(design: Design, pieces: dict[str, list[int]]) -> pl.Series:
         text(term, columns).alias(str(number))
         for number, (term, columns) in enumerate(pieces.items())
     )
-    typical = pl.repeat("before the terms below", values.height, eager=True)
-    return pl.concat([typical, design.units["faction"], *texts], rechunk=True)
+    everyone = pl.repeat("every unit", values.height, eager=True)
+    return pl.concat([everyone, design.units["faction"], *texts], rechunk=True)
 
 
 def _input(value: pl.Expr, feature: Feature, named: bool) -> pl.Expr:

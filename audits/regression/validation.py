@@ -9,6 +9,7 @@ from itertools import combinations
 import numpy as np
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
+from audits.regression.band import Band
 from audits.regression.ridge import Moments, ridge, totals
 from audits.regression.sample import Floats, Mask, Sample
 from audits.regression.settings import Settings
@@ -32,9 +33,7 @@ class Fit:
     levels: Floats
     """What each of the sample's armies adds."""
     penalty: float
-    low: float
-    high: float
-    """With `low`, the range of the errors on units that were held out."""
+    band: Band
 
     def predict(self, sample: Sample) -> Floats:
         return np.asarray(sample.x @ self.coefficients + self.intercept + self.levels[sample.army])
@@ -120,10 +119,6 @@ class Validation:
         training = self.sample.rows(self.sample.priced & ~np.isin(self.sample.fold, without))
         coefficients = ridge(training, moments, penalty, self.settings.robust)
         intercept, levels = self._levels(coefficients[:, None], fold, without)
-        tail = (1 - self.settings.coverage) / 2
-        # These plotting positions give a new error the stated chance of falling between them.
-        low, high = np.quantile(errors[:, best], [tail, 1 - tail], method="weibull")
-        seen = moments.scaling > 0
-        return Fit(
-            coefficients, seen, intercept.item(), levels[:, 0], penalty, min(low, 0), max(high, 0)
-        )
+        actual = np.concatenate([self._parts[each].y for each in self.folds if each != fold])
+        band = Band.of(actual, errors[:, best], self.settings)
+        return Fit(coefficients, moments.scaling > 0, intercept.item(), levels[:, 0], penalty, band)

@@ -99,11 +99,11 @@ def _print(found: Agreement, lists: int, format: Format) -> None:
         {
             "order": row["order"],
             "units": row["units"],
-            "agreement": figure(row["agreement"], ".1%"),
+            "in order": figure(row["agreement"], ".1%"),
             "Spearman": figure(row["spearman"], "z.2f"),
             "gain": figure(row["gain"], "+z.1%"),
             "SE": figure(row["gain_se"], ".1%"),
-            "90% range": span(row["gain_low"], row["gain_high"], "+z.1%"),
+            "90% range": span(row["gain_low"], row["gain_high"], "+z.1%").replace("% ", " "),
         }
         for row in found.orders.to_dicts()
     )

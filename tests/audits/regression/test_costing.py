@@ -118,6 +118,17 @@ def test_bands_hold_the_stated_share_of_prices(made_up, hedonic):
         assert inside.mean() == pytest.approx(coverage, abs=0.02)
 
 
+def test_a_linear_band_widens_with_the_cost_as_errors_do(made_up, hedonic):
+    design = made_up([2000])
+    true = 100 + 400 * (design.values[:, 2] - 4)
+    design = priced(design, (true * np.random.default_rng(0).normal(1, 0.1, 2000)).round())
+    for formula in (hedonic(scale="linear"), trained(design, hedonic(scale="linear"))):
+        bands = fitted_costing(design, formula).bands
+        inside = design.units["published"].is_between(bands["low"], bands["high"]).to_numpy()
+        assert inside[true < 1500].mean() == pytest.approx(0.9, abs=0.04)
+        assert inside[true > 1500].mean() == pytest.approx(0.9, abs=0.04)
+
+
 @pytest.mark.parametrize("price", [None, 0])
 def test_a_unit_with_no_price_to_learn_from_is_still_costed(made_up, hedonic, price):
     design, formula = made_up(), hedonic(hold_out="folds")
