@@ -9,7 +9,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from audits.auditor import Auditor
-from audits.facts import changed_facts, layouts
+from audits.facts import changed_facts
 from audits.formula import Formula
 from audits.matching import threads
 from catalog.store.versions import Version
@@ -76,7 +76,7 @@ def backtest_series(auditor: Auditor, version: Version, formula: Formula) -> Bac
         )
     catalogues = [auditor.catalogue(each) for each in versions]
     moves = price_moves([catalogue["units"] for catalogue in catalogues])
-    tables = layouts(auditor.game.importer.tables)
+    tables = auditor.layouts()
     still = {}
     for (step,), moved in moves.group_by("step", maintain_order=True):
         pairs = dict(moved.select("unit_id", "next_id").iter_rows())

@@ -1,12 +1,12 @@
 """Statistics as people and programs read them."""
 
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, is_dataclass
 from typing import TYPE_CHECKING, Any
 
 from cli.options import Format
-from cli.output import say, show
+from cli.output import Rows, say, show
 
 if TYPE_CHECKING:
     import polars as pl
@@ -50,13 +50,5 @@ def section(title: str, rows: Iterable[Mapping[str, object]], format: Format) ->
     if listed := list(rows):
         say("", format)
         say(title, format, heading=True)
-        show(_Filled(listed), format)
-
-
-class _Filled:
-    def __init__(self, rows: Sequence[Mapping[str, object]]) -> None:
-        self._rows = rows
-        self.columns = [key for key in rows[0] if any(row[key] not in ("", None) for row in rows)]
-
-    def rows(self) -> list[list[object]]:
-        return [[row[column] for column in self.columns] for row in self._rows]
+        filled = [key for key in listed[0] if any(row[key] not in ("", None) for row in listed)]
+        show(Rows.of(listed, filled), format)

@@ -1,16 +1,21 @@
 """What a game hands to the regression engine."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import polars as pl
 
+from schemas.errors import AuditError
+
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
 HAS_IT = "has it"
+BASE = "base"
+ARMY_LEVEL = "army level"
 
 
 @dataclass(frozen=True)
@@ -53,3 +58,13 @@ class Design:
     """Text for `explain`, in a column named as each term whose values would not read well."""
     counterfactuals: Callable[[], Mapping[str, NDArray[np.float64]]] | None = None
     """For each perk that other features already count: `values`, had no unit that perk."""
+
+    def __post_init__(self) -> None:
+        if not self.features:
+            raise AuditError("the formula has no features to fit")
+        names = Counter(feature.name for feature in self.features)
+        for each in self.features:
+            if names[each.name] > 1 or (each.term or each.name) in (BASE, ARMY_LEVEL):
+                raise AuditError(f'feature "{each.name}": its name or term is taken; rename it')
+            if each.penalty <= 0:
+                raise AuditError(f'feature "{each.name}": its penalty must be above 0')

@@ -8,13 +8,11 @@ import polars as pl
 
 from audits.game import REMARKS, TERMS, Costing
 from audits.regression.band import band_ends
-from audits.regression.design import HAS_IT, Design, Feature
+from audits.regression.design import ARMY_LEVEL, BASE, HAS_IT, Design, Feature
 from audits.regression.sample import Floats, Mask
 from audits.regression.settings import Scale
 from schemas.tables import MAX_POINTS
 
-BASE = "base"
-ARMY_LEVEL = "army level"
 _MOST_POINTS = 100 * MAX_POINTS
 _NOTHING = 1e-12
 

@@ -29,7 +29,8 @@ def backtest(
 ) -> None:
     """Test whether each version's findings foretold the next one's price changes.
 
-    Example: audit backtest heroscape --formula hedonic
+    \b
+    audit backtest heroscape --formula hedonic
     """
     from audits.backtest import COVERAGE, backtest_series
 

@@ -39,7 +39,9 @@ def fit(
 ) -> None:
     """Find what the designers charge for each feature, and test it on units held out.
 
-    Example: audit fit heroscape --version printed --save mine.toml
+    \b
+    audit fit epic
+    audit fit heroscape --version printed --save mine.toml
     """
     from audits.regression.costing import save_formula
     from audits.regression.price_list import formula_to_fit, price_list
@@ -117,7 +119,8 @@ def _answer(found: PriceList) -> str:
 
 
 def _print_prices(found: PriceList, format: Format, everything: bool) -> None:
-    rows = known = found.prices.to_dicts()
+    priced = found.prices.drop_nulls("price").to_dicts()
+    rows = found.prices.to_dicts() if everything else priced
     if not everything and len(rows) > ROWS:
         rows = [row for row in rows if row["significant"] or row["stated"] is not None]
 
@@ -142,10 +145,10 @@ def _print_prices(found: PriceList, format: Format, everything: bool) -> None:
     key = f"* The {found.metrics.coverage_stated:.0%} range excludes zero."
     if any(row["stated"] is not None for row in rows):
         key += " Stated is what the published formula charges."
-    if any(row["price"] is None for row in rows):
-        key += " A feature that never varies has no price."
-    if len(rows) < len(known):
-        key += f" Not shown: {counted(len(known) - len(rows), 'price')} that could be nothing."
+    if len(rows) < len(priced):
+        key += f" Not shown: {counted(len(priced) - len(rows), 'price')} that could be nothing."
+    if constant := found.prices.height - len(priced):
+        key += f" There is no price for {counted(constant, 'feature')} that never varied."
     paragraph(key, format)
 
 

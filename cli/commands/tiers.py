@@ -53,7 +53,8 @@ def tiers(
 ) -> None:
     """Compare findings, or a score of your own, with reviewers' tier letters.
 
-    Example: audit tiers wh40k tyranids.csv --score my_rank
+    \b
+    audit tiers wh40k tyranids.csv --score my_rank
     """
     from audits.tiers import agreement, with_findings
     from catalog.sheets.tier_lists import read_tier_lists

@@ -232,6 +232,20 @@ def test_a_faulty_section_is_named(made_up, formula, message):
         fitted_costing(made_up(), formula)
 
 
+@pytest.mark.parametrize(
+    ("features", "message"),
+    [
+        ((), "no features"),
+        ((Feature("fly", "a"), Feature("fly", "b")), '"fly": its name or term is taken'),
+        ((Feature("size", "a", term="base"),), '"size": its name or term is taken'),
+        ((Feature("fly", "a", penalty=0),), "must be above 0"),
+    ],
+)
+def test_features_that_a_formula_defines_badly_are_named(made_up, features, message):
+    with pytest.raises(AuditError, match=message):
+        replace(made_up(), features=features)
+
+
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=25)
 @given(
     sizes=st.lists(st.integers(1, 25), min_size=1, max_size=6).filter(lambda s: sum(s) >= 20),
