@@ -14,7 +14,7 @@ from audits.matching import units_named
 from audits.ranks import spearman
 from catalog.sheets.tier_lists import LETTERS, TierLists
 from schemas.errors import AuditError
-from schemas.names import slug
+from schemas.names import nearest, slug
 
 type Floats = NDArray[np.float64]
 
@@ -56,11 +56,12 @@ def with_findings(lists: TierLists, findings: pl.DataFrame, faction: str | None)
         candidates.append(units_named(name, among))
     votes = Counter(unit.faction for found in candidates for unit in found)
     ids, reasons = [], []
-    for found in candidates:
+    for name, found in zip(lists.units["unit"], candidates, strict=True):
         most = max((votes[unit.faction] for unit in found), default=0)
         best = [unit.unit_id for unit in found if votes[unit.faction] == most]
         ids.append(best[0] if len(best) == 1 else None)
-        reasons.append("several units have this name" if found else "no unit has this name")
+        several = "several units have this name; give its faction or its id"
+        reasons.append(several if found else _no_such_unit(name, findings))
     named = lists.units.with_columns(
         unit_id=pl.Series(ids, dtype=pl.String), reason=pl.Series(reasons)
     )
@@ -81,6 +82,11 @@ def with_findings(lists: TierLists, findings: pl.DataFrame, faction: str | None)
             " check the game and --version"
         )
     return units
+
+
+def _no_such_unit(name: str, findings: pl.DataFrame) -> str:
+    close = " or ".join(nearest(name, findings["unit"]))
+    return f"no unit has this name{close and f'; the nearest is {close}'}"
 
 
 def agreement(

@@ -63,16 +63,20 @@ def ridge(sample: Sample, moments: Moments, penalty: float, robust: float | None
 
     # Huber's loss is least squares on prices whose errors are clipped, so one inverse serves.
     inverse = np.linalg.inv(penalised) * moments.scaling * moments.scaling[:, None]
-    x = deviations(sample.x, sample.army)
     counts = np.maximum(np.bincount(sample.army), 1)
+
+    def army_means(values: Floats) -> Floats:
+        return np.asarray(np.bincount(sample.army, values) / counts)[sample.army]
+
     clipped, limit = sample.y, None
     for _ in range(_HUBER_ROUNDS):
-        coefficients = inverse @ (clipped @ x)
-        fitted = x @ coefficients + (np.bincount(sample.army, clipped) / counts)[sample.army]
+        coefficients = inverse @ ((clipped - army_means(clipped)) @ sample.x)
+        fitted = sample.x @ coefficients
+        fitted += army_means(clipped - fitted)
         errors = sample.y - fitted
         if limit is None:
             limit = robust * _MAD_TO_SD * float(np.median(np.abs(errors)))
         before, clipped = clipped, fitted + errors.clip(-limit, limit)
-        if np.abs(clipped - before).max() <= 1e-7 * limit:
+        if np.abs(clipped - before).max() <= 1e-5 * limit:
             break
     return np.asarray(coefficients)

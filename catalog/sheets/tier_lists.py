@@ -20,6 +20,9 @@ MAX_LISTS = 50
 LETTERS = {"SS": 6, "S": 5, "A": 4, "B": 3, "C": 2, "D": 1, "E": 0.5, "F": 0}
 _SIGNS = {"+": 0.2, "": 0, "-": -0.2}
 _GRADE = re.compile(rf"({'|'.join(LETTERS)}) ?([+-]?)(?: ?TIER)?")
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")
+_DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
+_EXPONENT = re.compile(r"(.+)[eE]([+-]?\d{1,2})")
 _UNGRADED = {"", "-", "\u2014", "\u00b7", ".", "?", "n/a", "na"}
 _ALIASES = {"name": "unit", "card": "unit", "datasheet": "unit", "army": "faction"}
 _FORM = Form(
@@ -54,12 +57,12 @@ def read_tier_lists(path: Path, score: str | None = None) -> TierLists:
     score = _score_heading(score, [heading for heading in headings if heading not in lists], grid)
 
     units, seen = [], dict[tuple[str, str], Row]()
-    for row in rows:
+    scores = _scores(score, rows, grid.separator) if score else [None] * len(rows)
+    for row, value in zip(rows, scores, strict=True):
         name, faction = row.need("unit", str), row.text("faction")
         first = seen.setdefault((slug(name or ""), slug(faction)), row)
         if name and first is not row:
             row.reject("unit", f'"{name}" is also in row {first.place.row}; keep one')
-        value = row.get(score, _number) if score else None
         units.append((name, faction or None, row.get("points", cells.points), value))
     grades = {heading: [row.get(heading, _grade) for row in rows] for heading in lists}
     problems.raise_any()
@@ -118,7 +121,17 @@ def _grade(text: str) -> float | None:
     return LETTERS[grade[1]] + _SIGNS[grade[2]]
 
 
-def _number(text: str) -> float | None:
-    if text.lower() in _UNGRADED:
-        return None
-    return float(cells.number(text.rstrip("% "))) / (100 if text.endswith("%") else 1)
+def _scores(heading: str, rows: Sequence[Row], separator: str) -> list[float | None]:
+    commas = any(_DECIMAL_COMMA.fullmatch(row.text(heading)) for row in rows)
+    doubtful = ".," if commas else "," if separator == ";" else ""
+
+    def parse(text: str) -> float | None:
+        if text.lower() in _UNGRADED:
+            return None
+        if (mark := _THOUSANDS.fullmatch(text)) and mark[1] in doubtful:
+            raise ValueError("could be thousands or a decimal; write it without a separator")
+        if scaled := _EXPONENT.fullmatch(text):
+            return float(cells.number(scaled[1])) * 10.0 ** int(scaled[2])
+        return float(cells.number(text.rstrip("% "))) / (100 if text.endswith("%") else 1)
+
+    return [row.get(heading, parse) for row in rows]

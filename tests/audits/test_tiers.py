@@ -74,7 +74,7 @@ def test_a_sheet_as_people_save_it_reads_as_a_clean_one(sheet):
     clean = sheet("unit,Ann,Bo,score\nKhârn,S,A+,1.5\nb,B-,,2\n")
     text = (
         "My tiers;;;;\r\n Name ;Ann;notes;Bo;score\r\n"
-        "Khârn;s;a fine one;A + tier;1,5\r\n;;;;\r\nb;b\u2013;;\u00b7;2\r\n"
+        "Khârn;s;a fine one;A + tier;1,5E+00\r\n;;;;\r\nb;b\u2013;;\u00b7;2\r\n"
     )
     messy = sheet(text, encoding="cp1252")
     assert messy.units.equals(clean.units)
@@ -89,6 +89,8 @@ def test_a_sheet_as_people_save_it_reads_as_a_clean_one(sheet):
         ("unit,Ann,Ann\na,S,S\n", "row 1, Ann: is given twice"),
         ("unit,Ann\na,S\nb, the,A\nc,A\n", "row 3: has 3 cells"),
         ("unit,Ann,rank\na,S,first\n", 'row 2, rank: "first" is not a number'),
+        ("unit;Ann;score\na;S;1,5\nb;A;1.250\n", 'row 3, score: "1.250" could be thousands'),
+        ("unit;Ann;score\na;S;1,250\n", "could be thousands"),
         ("unit,points\na,5\n", "no column holds tier letters"),
         ("who,Ann\na,S\n", "no header row"),
         ("unit,Ann\n" + "".join(f"u{n},S\n" for n in range(2001)), "limit of 2,000 units"),
@@ -103,7 +105,7 @@ def test_a_faulty_sheet_is_refused_with_the_place(sheet, text, message):
 
 
 def test_a_shared_name_comes_from_the_sheets_own_army_and_strays_are_explained(sheet):
-    lists = sheet("unit,Ann\nLICTOR,S\nGargoyles,A\nNobody,B\nHarpy,C\n")
+    lists = sheet("unit,Ann\nLICTOR,S\nGargoyles,A\nLicto,B\nHarpy,C\n")
     catalogue = findings(
         ("1", "Cults", "Gargoyles", 85, 1.0),
         ("2", "Tyranids", "Gargoyles", 80, 55.0),
@@ -113,7 +115,7 @@ def test_a_shared_name_comes_from_the_sheets_own_army_and_strays_are_explained(s
     assert with_findings(lists, catalogue, None).select("unit_id", "reason").rows() == [
         ("3", None),
         ("2", None),
-        (None, "no unit has this name"),
+        (None, "no unit has this name; the nearest is Lictor [Legends]"),
         ("4", "the formula cannot price it"),
     ]
     assert with_findings(lists, catalogue, "cults")["unit_id"].to_list() == [None, "1", None, None]

@@ -3,13 +3,13 @@ def test_findings_are_compared_with_letters_and_strays_are_named(audit, tmp_path
     findings.sort(key=lambda row: row["published"] / row["computed"])
     chosen = zip("SABD", findings[::100], strict=True)
     rows = "".join(f'"{row["unit"]}",{letter},{letter},3\n' for letter, row in chosen)
-    (tmp_path / "tiers.csv").write_text(f"unit,Ann,Bo,score\n{rows}Nobody,C,C,2\n")
+    (tmp_path / "tiers.csv").write_text(f"unit,Ann,Bo,score\n{rows}Qqq,C,C,2\n")
     found = audit.json("tiers", "heroscape", tmp_path / "tiers.csv")
     shares = {row["order"]: row["agreement"] for row in found["orders"]}
     assert (shares["underpriced first"], shares["overpriced first"], shares["blend"]) == (1, 0, 1)
-    assert found["left_out"] == [{"unit": "Nobody", "reason": "no unit has this name"}]
+    assert found["left_out"] == [{"unit": "Qqq", "reason": "no unit has this name"}]
     table = audit("tiers", "heroscape", tmp_path / "tiers.csv")
-    assert "No finding for Nobody" in table.stderr
+    assert "No finding for Qqq" in table.stderr
     assert max(map(len, table.stdout.splitlines())) <= 80
 
 
