@@ -12,6 +12,7 @@ from catalog.heroscape.effects import Effect
 class Card:
     """What a formula may know of a card: not its name, its id or its price."""
 
+    faction: str
     type: str
     life: int
     figures: int
@@ -19,9 +20,19 @@ class Card:
     range: int
     attack: int
     defense: int
-    size: str | None
     height: int | None
+    era: str | None
     powers: Mapping[str, Effect]
+
+    @property
+    def is_squad(self) -> bool:
+        return self.type.endswith("squad")
+
+    def has(self, *kinds: str) -> bool:
+        return any(self.having(*kinds))
+
+    def amount(self, kind: str) -> float:
+        return sum(effect.amount or 0 for _, effect in self.having(kind))
 
     def having(self, *kinds: str) -> Iterator[tuple[str, Effect]]:
         return ((name, effect) for name, effect in self.powers.items() if effect.kind in kinds)

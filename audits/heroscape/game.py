@@ -2,7 +2,7 @@
 
 from audits.game import Game
 from audits.heroscape.costing import cost
-from audits.heroscape.features import design
+from audits.heroscape.design import design
 from catalog.heroscape.importer import IMPORTER
 
 GAME = Game(IMPORTER, design, cost)

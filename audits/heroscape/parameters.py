@@ -59,11 +59,14 @@ class Opponents(Section, frozen=True):
     attack: Count
     ranged_share: Share
     distance: Stat
+    range_worth: Factor
 
 
 class Yace(Section, frozen=True):
     squad_lives: Literal["all", "figures"]
-    features: tuple[str, ...]
+    features: Annotated[tuple[str, ...], Meta(min_length=1)]
+    eras: tuple[Literal["classic", "contemporary"], ...]
+    crossovers: dict[str, tuple[str, ...]]
     prices: Prices
     movement: Movement
     powers: Powers

@@ -76,11 +76,11 @@ def _printed(card: Card, yace: Yace) -> Iterator[Step]:
 
 
 def _lives(card: Card, yace: Yace) -> Step:
-    if card.type.endswith("hero"):
+    if not card.is_squad:
         return Step("life", str(card.life), {"lives": card.life})
     if yace.squad_lives == "figures":
         return Step("life", f"{card.figures} figures, each counted once", {"lives": card.figures})
-    if any(card.having("shared life")):
+    if card.has("shared life"):
         return Step("life", f"{card.life}, shared by the figures", {"lives": card.life})
     lives = card.figures * card.life
     return Step("life", f"{card.figures} figures x {card.life}", {"lives": lives})
