@@ -44,7 +44,7 @@ MODELS = table(
         "move_roll": _roll("move"),
         "save": number("Armour save on a D6; null for none", 1, 6, nullable=True, show="{}+"),
         "save_roll": _roll("save"),
-        "caf": number("Close assault factor", -20, 100, nullable=True, title="CAF"),
+        "caf": number("Close assault factor", -20, 100, nullable=True, title="CAF", show="{:+}"),
         "caf_roll": _roll("CAF"),
         "morale": whole("Morale on a D6; null if it never checks", 1, 6, nullable=True, show="{}+"),
         "basis": choice("Where built-in stats come from", BASES, nullable=True, role="note"),

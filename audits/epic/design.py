@@ -15,7 +15,7 @@ from catalog.epic.vocabulary import word
 
 _MODELS = "models on the card"
 _STATS = {"move": "+5cm", "save": "1 better", "CAF": "+1", "morale": "1 better"}
-_KINDS = ("company", "special", "free")
+_FREE = "free cards"
 
 
 def design(catalogue: Catalogue, formula: Formula) -> Design:
@@ -47,20 +47,14 @@ def _features(formula: Parameters) -> dict[str, Feature]:
         _MODELS: Feature("models", "stats", "+1", stated=0),
         **{f"{it} steps": Feature(it, "stats", step, stated=twice) for it, step in _STATS.items()},
         WEAPONS: Feature("weapons", "weapons", "+10 formula points", 10, stated=10),
+        _FREE: Feature("free card", "card", "+100 formula points", 100, stated=0),
     }
-    for kind in _KINDS:
-        name = f"{kind} card"
-        features[name] = Feature(name, "card", "+100 formula points", 100, stated=0)
-    free = set()
-    for name, points in formula.abilities.items():
-        features[key_of(name)] = Feature(name, "abilities", "a model", stated=twice * float(points))
-        free = free - {key_of(name)} if points else free | {key_of(name)}
-    features = {key: feature for key, feature in features.items() if key not in free}
-    for name in formula.fitted_abilities:
-        stated = 0 if key_of(name) in free else None
-        features.setdefault(
-            key_of(name), Feature(name, "other abilities", "a model", stated=stated)
-        )
+    prices = {key_of(name): twice * float(points) for name, points in formula.abilities.items()}
+    charged = [name for name in formula.abilities if prices[key_of(name)]]
+    for family, names in (("abilities", charged), ("other abilities", formula.fitted_abilities)):
+        for name in names:
+            feature = Feature(name, family, "a model", stated=prices.get(key_of(name)))
+            features.setdefault(key_of(name), feature)
     return features
 
 
@@ -68,7 +62,8 @@ def _amounts(cost: CardCost) -> dict[str, float]:
     amounts: dict[str, float] = defaultdict(float)
     for member, model in cost.paid:
         amounts[_MODELS] += member.count
-        amounts[f"{cost.card.kind} card"] += member.count * float(model.points)
+        if cost.card.kind == "free":
+            amounts[_FREE] += member.count * float(model.points)
         for term in model.terms:
             amounts[term.thing] += member.count * float(term.steps)
         for name in {word(ability.name) for ability in model.left_out}:

@@ -14,7 +14,7 @@ from catalog.epic.vocabulary import word
 from catalog.epic.weapons import Weapon
 
 WEAPONS = "weapon points"
-_INFANTRY_CHARGES = ("Infantry", "Unrestricted Move", "Command", "Ork Boyz", "Ork Nobz")
+_CLASSES = ("Superheavy", "Infantry", "Unrestricted Move", "Command", "Ork Boyz", "Ork Nobz")
 
 
 class Term(NamedTuple):
@@ -107,9 +107,10 @@ def _stats(model: Model, formula: Parameters) -> Iterator[tuple[str, str, Fracti
 
 def other(model: Model, faction: str, formula: Parameters) -> Iterator[Charge]:
     """Everything that a model is charged for from the table of abilities."""
-    yield from _class_charges(model, faction, formula)
+    for name in _classes(model, faction, formula):
+        yield Charge(name, Ability(name), name)
     for ability in model.abilities:
-        if ability.name not in (*_INFANTRY_CHARGES, "Superheavy"):
+        if ability.name not in _CLASSES:
             yield Charge(ability.name, ability, str(ability))
     if extra := _extra_weapons(model, formula):
         text = f"{written(extra)} after the first {formula.extra_weapons.per}"
@@ -119,24 +120,18 @@ def other(model: Model, faction: str, formula: Parameters) -> Iterator[Charge]:
             yield Charge(f"{weapon.name} {ability.name}", ability, str(ability))
 
 
-def _class_charges(model: Model, faction: str, formula: Parameters) -> Iterator[Charge]:
-    def charge(term: str, name: str) -> Charge:
-        return Charge(term, Ability(name), name)
-
+def _classes(model: Model, faction: str, formula: Parameters) -> Iterator[str]:
+    """The charges that a model's type implies, or that stand in for each other."""
     if model.type == "superheavy" or model.has("Superheavy"):
-        yield charge("type" if model.type == "superheavy" else "Superheavy", "Superheavy")
-    infantry = model.type == "infantry"
+        yield "Superheavy"
+    infantry = model.type == "infantry" or model.has("Infantry")
     ork = infantry and word(faction) in map(word, formula.ork_factions)
     if ork or model.has("Ork Boyz") or model.has("Ork Nobz"):
-        nobz = model.has("Ork Nobz") or model.has("Command")
-        name = "Ork Nobz" if nobz else "Ork Boyz"
-        yield charge(name if model.has(name) else "type", name)
-    elif infantry or model.has("Infantry"):
-        yield charge("type" if infantry else "Infantry", "Infantry")
-        if model.has("Command"):
-            yield charge("Command", "Command")
+        yield "Ork Nobz" if model.has("Ork Nobz") or model.has("Command") else "Ork Boyz"
+    elif infantry:
+        yield from ("Infantry", "Command") if model.has("Command") else ("Infantry",)
     elif model.has("Unrestricted Move"):
-        yield charge("Unrestricted Move", "Unrestricted Move")
+        yield "Unrestricted Move"
 
 
 def _extra_weapons(model: Model, formula: Parameters) -> Fraction:

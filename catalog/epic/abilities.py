@@ -27,7 +27,7 @@ def parse_ability(text: str) -> Ability:
     """One ability, under its own name if it goes by several."""
     if len(text) > MAX_NAME:
         raise ValueError(f"has an ability name past the limit of {MAX_NAME} characters")
-    text = " ".join(re.sub("[;,]", " ", text).split())
+    text = " ".join(re.sub("[;,]", " ", text).split()).strip(" .")
     text = ABILITY_NAMES.get(word(text), text)
     if numbered := _NUMBERED.fullmatch(text):
         name = numbered[1]

@@ -1,5 +1,6 @@
 """A catalogue as a table of cards and a table of models, in which each model is written once."""
 
+import re
 from collections.abc import Iterable
 from itertools import count
 
@@ -55,15 +56,18 @@ def _card_row(card: Card, labels: _Labels) -> _Row:
 
 
 def _model_row(faction: str, label: str, model: Model) -> _Row:
-    none = None if model.unpriced else "none"  # The stat may be the one that could not be read.
+    def none(stat: str) -> str | None:
+        """Empty, in place of `none`, for a stat that may be the one that could not be read."""
+        return None if re.search(rf"(^|, and ){stat}\b", model.unpriced or "") else "none"
+
     return {
         "faction": faction,
         "model": label,
         "type": model.type,
         "move": f"{model.move_cm}cm" if model.move_cm else None,
-        "save": f"{model.save}+" if model.save else none,
+        "save": f"{model.save}+" if model.save else none("save"),
         "caf": f"+{model.caf}".replace("+-", "-") if model.caf else None,
-        "morale": f"{model.morale}+" if model.morale else none,
+        "morale": f"{model.morale}+" if model.morale else none("morale"),
         "weapons": "; ".join(map(str, model.weapons)),
         "abilities": "; ".join(map(str, model.abilities)),
         "name": None if label == model.name else model.name,

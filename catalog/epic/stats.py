@@ -1,6 +1,7 @@
 """A model's stats as players write them. Each parser raises ValueError, as cell parsers do."""
 
 import re
+from contextlib import suppress
 from fractions import Fraction
 
 from catalog.epic.abilities import Abilities, Ability
@@ -25,7 +26,7 @@ def parse_move(text: str) -> Stat:
     """`25cm`, `30+2D6cm`, `none`, or the greater of `20/30cm`."""
     if word(text) in NONE or word(text) == "immobile":
         return Stat(Fraction())
-    bare = re.sub(r"(?i) ?cms?\b| max$", "", _ASIDE.sub("", text))
+    bare = re.sub(r"(?i) ?cms?\b| max$|(?<=\+) | (?=\+)", "", _ASIDE.sub("", text))
     choices = bare.split("/") if re.fullmatch(r"\d+/\d+", bare) else [bare]
     move = max(
         (_stat(choice, "is not a move; write it like 25cm or 30+2D6cm") for choice in choices),
@@ -40,7 +41,7 @@ def parse_save(text: str) -> tuple[Stat | None, Abilities]:
         return None, ()
     problem = "is not a D6 save; write 1+ to 6+, or none"
     saves, fixed = [], []
-    for part in re.split(r"(?<=[^\d])[,/] ?", _ASIDE.sub("", text)):
+    for part in re.split(r" ?/ ?|(?<=\D), ?", _ASIDE.sub("", text)):
         bare, is_fixed = re.subn(r"(?i) ?f(ixed)?$", "", part)
         saves.append(_stat(bare.removesuffix("+"), problem).within(MODELS.columns["save"], problem))
         if is_fixed:
@@ -63,7 +64,7 @@ def parse_morale(text: str) -> int | None:
 
 
 def _stat(text: str, problem: str) -> Stat:
-    try:
-        return parse_stat(text.strip())
-    except ValueError:
-        raise ValueError(problem) from None
+    if "/" not in text:  # It would be read as a fraction, and players mean a choice.
+        with suppress(ValueError):
+            return parse_stat(text.strip())
+    raise ValueError(problem)

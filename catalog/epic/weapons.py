@@ -19,7 +19,7 @@ EXAMPLE = "write it like Lascannon: 75cm 2d 5+ -2"
 # Each stat is known by its unit, so their order is free. The first pattern that matches is taken.
 _STAT = re.compile(
     rf"""[ ,]*(?:
-        (?:minimum\ )?(?:(?P<minimum>\d{{1,3}})(?:cm)?\ ?-\ ?|(?P<least>\d{{1,3}})cm/)?
+        (?:minimum\ )?(?:(?P<minimum>\d{{1,3}})(?:cm)?\ ?[-/]\ ?)?
             (?P<range_cm>{ROLL})\ ?cms?\b
       | (?P<dice>{ROLL})\ ?(?:dice|die|d)\b
       | (?P<barrage>{ROLL})\ ?=?\ ?(?P<size>BP|SB|LB)s?\b
@@ -157,7 +157,9 @@ def _weapon(name: str, found: dict[str, str], rest: str) -> Weapon:
     abilities = []
     if size == "LB" or "template" in found:
         abilities.append(Ability("Large Template" if size == "LB" else "Template"))
-    if minimum := found.get("minimum") or found.get("least"):
+    if minimum := found.get("minimum"):
+        if int(minimum) > stat("range_cm").mean:
+            raise ValueError("has a least range above its greatest; write it like 50-150cm")
         abilities.append(Ability("Minimum Range", int(minimum)))
     weapon = Weapon(
         name,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cache, partial
 
+from catalog.battlescribe.documents import collector_paused
 from catalog.battlescribe.library import Library
 from catalog.battlescribe.selection import Selection, muster
 from catalog.draft import Draft
@@ -16,8 +17,11 @@ from catalog.files import Files
 from catalog.problems import Place
 from catalog.sheets import cells
 from catalog.text import tidy
+from schemas.errors import AuditError
+from schemas.tables import MAX_POINTS
 
 
+@collector_paused()
 def read_armies(files: Files) -> Draft:
     library, corrections, draft = Library(files), Corrections(files), Draft("netepic")
     armies = [army for army in library.catalogues if not army.is_library]
@@ -31,7 +35,10 @@ def read_armies(files: Files) -> Draft:
         for entry in entries:
             # An army that was copied from another keeps its ids.
             unit_id = entry.link_id if uses[entry.link_id] == 1 else f"{entry.link_id}@{army.id}"
-            card, faults = _card(unit_id, faction, muster(army, entry), read, corrections)
+            try:
+                card, faults = _card(unit_id, faction, muster(army, entry), read, corrections)
+            except AuditError as error:
+                raise AuditError(f"{entry.file}, {entry.name}: {error}") from None
             add_card(draft, place, card)
             for fault in faults:
                 draft.add("faults", place, unit_id=unit_id, file=army.file, **fault._asdict())
@@ -50,13 +57,13 @@ def _card(
     corrections: Corrections,
 ) -> tuple[Card, list[Fault]]:
     name = tidy(card.name) or unit_id
-    primary = " ".join(category for category, first in card.categories().values() if first)
-    kind = meaning_of(primary, RULES["kinds"])
+    categories = sorted(card.categories().values(), key=lambda category: not category[1])
+    kind = next(filter(None, (meaning_of(each, RULES["kinds"]) for each, _ in categories)), None)
     formation = Formation(read)
     members = formation.members(card, kind == "company")
     fields = Fields(faction, name, corrections, formation.faults)
     cost = card.total_cost(card.army.library.points)
-    published = fields.read("points", f"{cost:g}", cells.points)
+    published = fields.read("points", f"{cost:g}", _points)
     gaps = formation.gaps
     if not members:
         apart = (
@@ -67,3 +74,9 @@ def _card(
         gaps.append(f"{', '.join(dict.fromkeys(formation.apart))} is given apart from any model")
     unpriced = "; ".join(dict.fromkeys(gaps)) or None
     return Card(unit_id, faction, name, published, unpriced, kind, members), fields.faults
+
+
+def _points(text: str) -> int:
+    if not 0 <= (points := cells.points(text)) <= MAX_POINTS:
+        raise ValueError(f"is not between 0 and {MAX_POINTS:,}")
+    return points

@@ -10,6 +10,7 @@ from catalog.epic.cards import Member, Model
 from catalog.epic.netepic.profiles import Fault, Sighting, is_model
 from catalog.epic.netepic.rules import RULES, matches
 from catalog.text import tidy
+from schemas.epic import MAX_MODELS
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,13 @@ class Formation:
                     (n for n in wanted if n.casefold() not in taken), wanted[2]
                 )
             counts.setdefault(each.model, [0, 0])[each.hq] += each.count
-        return tuple(Member(replace(it, name=names[it]), *counts[it]) for it in names)
+        members = []
+        for model, name in names.items():
+            if max(counts[model]) > MAX_MODELS:
+                self._gap(name, f"numbers more than the limit of {MAX_MODELS:,}")
+            else:
+                members.append(Member(replace(model, name=name), *counts[model]))
+        return tuple(members)
 
     def _walk(
         self, at: Selection, count: int, battery: int, rules: tuple[str, ...], has_hq: bool = False

@@ -80,7 +80,10 @@ def read_model(seen: Sighting, faction: str, corrections: Corrections) -> tuple[
     weapon_lines = [line for line in lines.get("weapons", ()) if line] or [""]
     weapons = filter(None, [fields.read("weapons", line, parse_weapon) for line in weapon_lines])
     model = Model(name, kind, move, save, caf, None, tuple(weapons), gathered((*movers, *fixed)))
-    model = with_rules(model, seen.rules, lines.get("specialrules", ()), seen.battery)
+    try:
+        model = with_rules(model, seen.rules, lines.get("specialrules", ()), seen.battery)
+    except ValueError as error:
+        fields.unread.append(f"a weapon, at its rate of fire, {error}")
     morale = None
     if "morale" in lines:  # Tyranid profiles have none, since they never check it.
         if text["morale"] or not any(map(model.has, RULES["steady"])):

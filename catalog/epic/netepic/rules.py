@@ -10,7 +10,7 @@ from pathlib import Path
 from catalog.epic.abilities import MAX_NAME, Abilities, Ability, parse_ability, phrases
 from catalog.epic.cards import Model
 from catalog.epic.rolls import ONE
-from catalog.epic.vocabulary import word
+from catalog.epic.vocabulary import NONE, word
 from catalog.epic.weapons import Weapon, named_apart, parse_weapon
 
 RULES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
@@ -79,10 +79,8 @@ def _at_rate(model: Model, text: str, rate: Fraction, battery: int) -> Model:
         return model
     if not (weapon := _subject(text, model)):
         return _with_ability(model, Ability("Rate of Fire"), "")
-    firing = weapon.firing(rate)
-    if weapon.barrage and weapon.dice == ONE and matches(RULES["fires_apart"], text):
-        firing = replace(firing, dice=firing.dice.times(Fraction(battery)))
-    return _swapped(model, weapon, firing)
+    apart = weapon.barrage and weapon.dice == ONE and matches(RULES["fires_apart"], text)
+    return _swapped(model, weapon, weapon.firing(rate * battery if apart else rate))
 
 
 def _with_ability(model: Model, ability: Ability, text: str) -> Model:
@@ -91,7 +89,7 @@ def _with_ability(model: Model, ability: Ability, text: str) -> Model:
             return model
         if ability.amount and ability.amount <= 100 and (gun := parse_weapon(str(ability))):
             return replace(model, weapons=(*model.weapons, gun))
-    if word(ability.name) == model.type:
+    if word(ability.name) in (model.type, "", *NONE):
         return model
     if ability.name in RULES["weapon_abilities"]:
         named = _named_in(text, model) if text != ability.name else []
