@@ -62,6 +62,8 @@ def count(query: Query, child: str, at: Selection) -> float:
     if child not in at.roster.seen or not (scope := scope_of(query.scope, at)):
         return 0
     if query.field == "selections":
+        if child in at.roster.supposed:
+            return at.roster.supposed[child]
         return sum(taken for _, taken in _matches(scope, child, query))
     if query.field == "forces":
         return sum(1 for _ in _forces(scope, child, query.flag("includeChildForces")))

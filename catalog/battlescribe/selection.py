@@ -30,6 +30,8 @@ class Roster:
     """Those with modifiers that can change whether and how often they may be taken."""
     affecting: list[Selection] = field(default_factory=list)
     costing: list[Selection] = field(default_factory=list)
+    supposed: dict[str, float] = field(default_factory=dict)
+    """Counts that conditions read in place of the true ones, by id, to ask what would follow."""
     size: int = 0
 
 
@@ -82,7 +84,7 @@ class Selection:
         """Take an entry, with its defaults."""
         option = self._offer(entry)
         option.number = number
-        option._open()
+        option.open()
         option.settle()
         return option
 
@@ -92,7 +94,7 @@ class Selection:
             changed = [each for each in self.roster.changeable if each.refresh()]
             for each in changed:
                 if not each.hidden and not each.options:
-                    each._open()
+                    each.open()
             holders = {each.holder: None for each in changed if each is not each.root}
             if not holders:
                 return
@@ -205,19 +207,15 @@ class Selection:
                 found[key] = (names.get(key, ""), False)
         return found
 
-    def violations(self) -> Iterator[str]:
-        """The id of each constraint that it breaks, and the text of each error that it raises."""
-        for constraint in () if self.hidden else self.entry.constraints:
-            limit = self.value(constraint.id, constraint.value)
-            if limit >= 0 and scope_of(constraint.scope, self):
-                limit, held = threshold(constraint, limit, self), self.counted(constraint)
-                if held < limit if constraint.type == "min" else held > limit:
-                    yield constraint.id
-        if self.hidden and self.total():
-            yield "hidden"
-        yield from self.errors()
+    def breaks(self, constraint: Query) -> bool:
+        limit = self.value(constraint.id, constraint.value)
+        if limit < 0 or self.hidden or not scope_of(constraint.scope, self):
+            return False
+        limit, held = threshold(constraint, limit, self), self.counted(constraint)
+        return held < limit if constraint.type == "min" else held > limit
 
     def errors(self) -> list[str]:
+        """The text of each error that New Recruit would raise on it."""
         raising = self.entry.modifiers.get("error", ()) if self.total() else ()
         return [modifier.value for modifier in raising if times_applied(modifier, self)]
 
@@ -247,7 +245,7 @@ class Selection:
             option.refresh()
         return option
 
-    def _open(self) -> None:
+    def open(self) -> None:
         """Offer all that the entry holds."""
         entry, skip = self.entry, self.roster.skip
         if not (children := [child for child in entry.children if not skip(child)]):
@@ -260,7 +258,7 @@ class Selection:
         for child in children:
             option = self._offer(child)
             if not option.hidden:
-                option._open()
+                option.open()
         if self.kind != GROUP:
             self._choose_defaults()
 
@@ -279,9 +277,9 @@ class Selection:
             else:
                 option.number = option.least
         if self.kind == GROUP and self.least and not hidden:
-            self._fill(self.least - self.total())
+            self.fill(self.least - self.total())
 
-    def _fill(self, short: int) -> int:
+    def fill(self, short: int) -> int:
         """Take up to `short` more, and return how many were taken."""
         if short <= 0 or self.hidden:
             return 0
@@ -290,8 +288,16 @@ class Selection:
             self.number += wanted
             return wanted
         added = 0
+        for option in self.options:
+            # A minimum that a modifier takes away again is how BattleScribe marks a default.
+            if option.entry.modifiers and not option.number:
+                written = (it.value for it in option.entry.constraints if it.type == "min")
+                default = self.entry.attribute("defaultSelectionEntryId")
+                added += (
+                    0 if default else option.fill(min(wanted - added, int(max(written, default=0))))
+                )
         for option in self.preferred():
-            added += option._fill(wanted - added)
+            added += option.fill(wanted - added)
             if added >= wanted:
                 break
         return added

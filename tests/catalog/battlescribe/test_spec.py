@@ -95,11 +95,17 @@ class Player:
             if option.number or option.kind == "group":
                 yield from self.everything(option)
 
+    @staticmethod
+    def violations(each):
+        yield from (it.id for it in each.entry.constraints if each.breaks(it))
+        if each.hidden and each.total():
+            yield "hidden"
+
     def errors(self):
         return {
             f"{name}/{broken}"
             for each in self.everything(self.roster)
-            for broken in each.violations()
+            for broken in self.violations(each)
             for name in [self.owner(each.entry, broken)]
         }
 

@@ -1,0 +1,165 @@
+"""The datasheets of the community's BattleScribe catalogues."""
+
+import re
+from collections.abc import Iterator
+
+from catalog.battlescribe.documents import collector_paused
+from catalog.battlescribe.entries import MISSING
+from catalog.battlescribe.library import Document, Library
+from catalog.battlescribe.selection import CIRCULAR, muster
+from catalog.draft import Draft
+from catalog.files import Files
+from catalog.problems import Place
+from catalog.text import tidy
+from catalog.wh40k.armies import Listing, listings
+from catalog.wh40k.datasheet import Datasheet, Price, add_datasheet
+from catalog.wh40k.limits import Limits, reveal
+from catalog.wh40k.options import OptionTree, unused
+from catalog.wh40k.parts import Fault, Part, find_models, read_part
+from catalog.wh40k.rules import read_abilities, read_keywords, read_statlines
+from catalog.wh40k.sizes import Sizer
+from catalog.wh40k.source import is_army_choice
+from schemas.errors import AuditError
+from schemas.names import slug
+from schemas.tables import MAX_POINTS
+from schemas.wh40k import MAX_COUNT, MAX_MODELS
+
+FORMULA = "extended"
+
+
+def read_community(files: Files) -> Draft:
+    draft = Draft(FORMULA)
+    with collector_paused():
+        library = Library(files)
+        edition, used = _edition(library.system), set[str]()
+        for document in library.catalogues:
+            for name in document.absent:
+                problem = f'links to "{name}", which is absent from the source'
+                draft.add(
+                    "faults", Place(document.file), file=document.file, text=name, problem=problem
+                )
+        for listing in listings(library):
+            entry, place = listing.entry, Place(listing.entry.file)
+            name = tidy(entry.name) or "Unnamed"
+            unit_id = tidy(entry.id) or slug(name)
+            if unit_id in used:
+                unit_id = unused(f"{unit_id}/{slug(listing.faction)}", used)
+            sheet = Datasheet(unit_id, listing.faction, name, edition)
+            sheet.legends = bool(re.search(r"(?i)[\[(]legends?[\])]", name))
+            sheet.crucible = bool(re.search(r"(?i)[\[(]crucible[\])]", name))
+            try:
+                faults = _read(sheet, listing)
+            except AuditError as error:
+                raise AuditError(f"{entry.file}, {name}: {error}") from None
+            if faults is not None:
+                used.add(unit_id)
+                add_datasheet(draft, place, sheet)
+                for fault in faults:
+                    draft.add("faults", place, unit_id=unit_id, file=entry.file, **fault._asdict())
+    return draft
+
+
+def _edition(system: Document) -> int:
+    found = re.search(r"(?i)\b([1-9]\d)th\b", system.name)
+    columns = {each.get("name") for each in system.elements("characteristicType")}
+    return int(found[1]) if found else 11 if "InSv" in columns else 10
+
+
+def _read(sheet: Datasheet, listing: Listing) -> list[Fault] | None:
+    """Fill a datasheet, and list its faults. None if the entry is no datasheet after all."""
+    entry, army, _ = listing
+    if entry.kind == MISSING:
+        sheet.unpriced = f"its datasheet is {_nowhere(army)}"
+        return [Fault("datasheet", sheet.unit, f"is {_nowhere(army)}")]
+    points = army.library.points
+    root = read_part(muster(army, entry, lambda each: is_army_choice(each.name)))
+    if entry.kind not in ("unit", "model"):
+        has_stats = any(part.statlines for part in root.walk())
+        if not (has_stats and (entry.categories or entry.cost(points))):
+            return None
+    mistyped = find_models(root)
+    reveal(root)
+    parts = root.walk()
+    extra = _wargear_surcharges(root, parts, points)
+    root.selection.roster.supposed = dict.fromkeys(extra, 0)
+    sizer = Sizer(root, points)
+    sizes = sizer.sizes()
+    smallest = sizes[0]
+    if smallest.models > MAX_MODELS or any(abs(size.points) > MAX_POINTS for size in sizes):
+        raise AuditError(f"is past the limit of {MAX_MODELS} models or {MAX_POINTS:,} points")
+    if smallest.points > 0:
+        sheet.published, sheet.prices = round(smallest.points), sizer.prices(sizes)
+    root.selection.roster.supposed = {}
+    sheet.max_models = sizes[-1].models
+    costs = {part: cost for part in parts[1:] if (cost := part.selection.cost(points))}
+    statlines = read_statlines(sheet, root, parts)
+    tree = OptionTree(sheet, statlines, extra, points, smallest.models)
+    tree.build(root, paid=bool(costs))
+    Limits(sheet, root, tree.owners).build()
+    for part in parts:
+        cost = costs.get(part, 0) + extra.get(part.selection.entry.id, 0)
+        if 0 < cost <= MAX_POINTS and not (part.has_models and part.comes_with(None)):
+            sheet.prices.setdefault(part.name, Price(round(cost)))
+    read_keywords(sheet, root, parts)
+    read_abilities(sheet, parts)
+    if max(sheet.default_loadout()[1].values(), default=0) > MAX_COUNT:
+        raise AuditError(f"is past the limit of {MAX_COUNT:,} of one weapon")
+    faults = [Fault(f"{it.name}: type", "upgrade", "is a model", "model") for it in mistyped]
+    if sheet.published is None:
+        faults.append(Fault("points", f"{smallest.points:g}", "is not a price"))
+    found = (line for part in parts for line in part.statlines + part.weapons)
+    faults += dict.fromkeys(fault for line in found for fault in line.faults)
+    gaps = list(dict.fromkeys(_gaps(parts, statlines, army)))
+    if gaps:
+        sheet.unpriced = _reason(gaps)
+    return faults + gaps
+
+
+def _wargear_surcharges(root: Part, parts: list[Part], points: str) -> dict[str, float]:
+    """What the unit's own price rises by with one of some wargear, by the wargear's id."""
+    unit, extra = root.selection, {}
+    counted = {it.child for each in unit.entry.modifiers.get(points, ()) for it in each.queries}
+    for part in parts if counted else ():
+        key = part.selection.entry.id
+        if key in counted and not part.has_models and not part.selection.least:
+            unit.roster.supposed = {key: 0}
+            without = unit.cost(points)
+            unit.roster.supposed = {key: 1}
+            if (more := unit.cost(points) - without) > 0:
+                extra[key] = more
+    return extra
+
+
+def _gaps(parts: list[Part], statlines: dict[Part, str], army: Document) -> Iterator[Fault]:
+    """The faults that leave a datasheet incomplete."""
+    for part in parts:
+        kind = part.selection.kind
+        if kind == MISSING:
+            yield Fault("link", part.name, f"is {_nowhere(army)}")
+        elif kind == CIRCULAR:
+            yield Fault("link", part.name, "leads back to an entry that holds it")
+        for text in part.texts:
+            # Only the name of a rule is kept, and its link has that.
+            if text.kind == MISSING and text.type != "rule":
+                yield Fault("link", tidy(text.name), f"is {_nowhere(army)}")
+        for line in part.statlines + part.weapons:
+            if line.stats is None:
+                yield from (fault for fault in line.faults if not fault.correction)
+    models = [part for part in parts if part.is_model and part.comes_with(None)]
+    if not models:
+        yield Fault("models", "", "are not listed")
+    elif not any(part.statlines for part in parts):
+        yield Fault("stats", "", "are not given")
+
+
+def _nowhere(army: Document) -> str:
+    absent = dict.fromkeys(name for document in army.linked for name in document.absent)
+    names = " or ".join(f'"{name}"' for name in absent)
+    return f"in the absent file {names}" if absent else "in no file of the source"
+
+
+def _reason(gaps: list[Fault]) -> str:
+    field, text, problem, _ = gaps[0]
+    more = f" (and {len(gaps) - 1} more, listed in faults)" if len(gaps) > 1 else ""
+    quoted = f' "{text[:200]}"' if text else ""
+    return f"{text if field == 'link' else field + quoted} {problem}{more}"

@@ -1,0 +1,208 @@
+"""A mustered unit seen as a datasheet: which selections are models, and what each one shows."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from catalog.battlescribe.entries import GROUP, MISSING
+from catalog.battlescribe.profiles import Profile, profiles_of
+from catalog.battlescribe.selection import Selection
+from catalog.wh40k import stats
+from catalog.wh40k.abilities import against
+from catalog.wh40k.datasheet import Attack, Statline
+from catalog.wh40k.source import COLUMNS
+from schemas.names import slug
+from schemas.weapon_keywords import ANTI, NUMBERED
+
+
+class Fault(NamedTuple):
+    field: str
+    text: str
+    problem: str
+    correction: str | None = None
+
+
+class Reading(NamedTuple):
+    """A profile of a model or a weapon. `stats` is None if one of them cannot be read."""
+
+    name: str
+    is_weapon: bool
+    stats: Statline | Attack | None
+    faults: tuple[Fault, ...]
+
+
+@dataclass(slots=True, eq=False)
+class Part:
+    """A selection that can be seen in an ordinary game."""
+
+    selection: Selection
+    parent: Part | None
+    name: str
+    parts: list[Part] = field(default_factory=list)
+    statlines: list[Reading] = field(default_factory=list)
+    weapons: list[Reading] = field(default_factory=list)
+    texts: list[Profile] = field(default_factory=list)
+    """Abilities, rules and links to what is absent."""
+    is_model: bool = False
+    has_models: bool = False
+    """Whether it is a model or holds one."""
+
+    @property
+    def is_group(self) -> bool:
+        return self.selection.kind == GROUP
+
+    def walk(self) -> list[Part]:
+        """Itself and all under it."""
+        found = [self]
+        for part in self.parts:
+            found += part.walk() if part.parts else (part,)
+        return found
+
+    def line(self) -> Iterator[Part]:
+        """Itself and all above it."""
+        part: Part | None = self
+        while part:
+            yield part
+            part = part.parent
+
+    def bearer(self) -> Part | None:
+        """The model that it is, or is on."""
+        return next((part for part in self.line() if part.is_model), None)
+
+    def comes_with(self, holder: Part | None) -> bool:
+        """Whether taking `holder`, or else the unit, brings it by default."""
+        part = self
+        while part is not holder and part.parent:
+            if not part.selection.number and not part.is_group:
+                return False
+            part = part.parent
+        return True
+
+
+def read_part(selection: Selection, parent: Part | None = None) -> Part:
+    part = Part(selection, parent, stats.title(selection.entry.name) or "Unnamed")
+    for profile in profiles_of(selection):
+        reading = _reading(profile) if len(profile.values) > 4 else None
+        if reading is None:
+            part.texts.append(profile)
+        else:
+            (part.weapons if reading.is_weapon else part.statlines).append(reading)
+    if selection.options:
+        part.parts = [read_part(each, part) for each in selection.options if not each.hidden]
+    return part
+
+
+def find_models(root: Part) -> list[Part]:
+    """Mark the models, whatever their entries are typed as. Return those typed as upgrades."""
+    lines = {_stems(line.name) for part in root.walk() for line in part.statlines}
+    for part in root.parts:
+        _mark(part, lines, root.selection.kind == "model" and bool(root.statlines))
+    others = [part for part in root.walk()[1:] if part.is_model]
+    if not others:
+        root.is_model = True
+    elif root.selection.kind == "model" and root.statlines:
+        armed = any(part.weapons and not part.bearer() for part in root.walk())
+        root.is_model = armed and all(part.statlines for part in others)
+    root.has_models = True
+    mistyped = [part for part in others if part.selection.kind == "upgrade"]
+    for part in mistyped:
+        part.selection.ids |= {"model"}
+        part.selection.roster.seen.add("model")
+    return mistyped
+
+
+def statline_of(model: Part, root: Part) -> Reading | None:
+    """A model's own line, or else the line of the unit whose name is most like its own."""
+    if len(model.statlines) == 1:
+        return model.statlines[0]
+    inside = (part for part in model.walk() if part.bearer() is model and part.comes_with(model))
+    lines = model.statlines or [line for part in inside for line in part.statlines]
+    if not lines:
+        loose = [line for part in root.walk() if not part.is_model for line in part.statlines]
+        lines = loose + [line for part in root.walk() if part.is_model for line in part.statlines]
+    words = _stems(model.name)
+
+    def likeness(line: Reading) -> tuple[int, int]:
+        return -len(_stems(line.name) - words - _stems(root.name)), len(_stems(line.name) & words)
+
+    return max(lines, key=likeness, default=None)
+
+
+def _mark(part: Part, lines: set[frozenset[str]], on_model: bool) -> None:
+    kind = part.selection.kind
+    if not part.parts and kind == "upgrade" and not part.statlines:
+        return
+    for inner in part.parts:
+        _mark(inner, lines, on_model or kind == "model")
+    if any(inner.has_models for inner in part.parts):
+        part.has_models = True
+    elif kind == "model":
+        named = any(stats.weapon_of(weapon.name) == part.name for weapon in part.weapons)
+        part.is_model = bool(part.statlines or part.parts) or not (named and on_model)
+    elif kind not in (GROUP, MISSING):
+        armed = any(inner.weapons for inner in part.walk())
+        if part.statlines:
+            part.is_model = not on_model or (armed and _stems(part.name) in lines)
+        elif armed and not on_model and not part.weapons:
+            among = part.parent.parts if part.parent and part.parent.is_group else []
+            beside_models = any(other.selection.kind == "model" for other in among)
+            part.is_model = beside_models or any(line <= _stems(part.name) for line in lines)
+    part.has_models |= part.is_model
+
+
+@lru_cache(maxsize=1 << 13)
+def _stems(name: str) -> frozenset[str]:
+    return frozenset(word.rstrip("sz") for word in slug(name).split("-"))
+
+
+@lru_cache(maxsize=1 << 14)
+def _reading(profile: Profile) -> Reading | None:
+    """A profile is known by its columns, since the names of profile types vary."""
+    cells = {COLUMNS.get(name.lower()): stats.plain(text) for name, text in profile.values}
+    name = stats.title(profile.name) or "Unnamed"
+    faults: list[Fault] = []
+    if cells.keys() >= stats.MODEL_STATS.keys():
+        values = _parsed(name, cells, stats.MODEL_STATS, faults)
+        saved = cells.get("invulnerable") or "-"
+        roll, _, limited = saved.partition("+")
+        save = _parsed(name, {"invulnerable": roll}, {"invulnerable": stats.roll}, faults)
+        line = (
+            Statline._make([*values, *save, against(limited), None, None])
+            if values and save
+            else None
+        )
+        return Reading(name, False, line, tuple(faults))
+    if cells.keys() >= stats.WEAPON_STATS.keys():
+        if "WS" in dict(profile.values):
+            cells["range"] = "Melee"
+        values = _parsed(name, cells, stats.WEAPON_STATS, faults)
+        keywords = stats.keywords(cells.get("keywords", ""))
+        for keyword, value in keywords:
+            if value is None and (keyword in NUMBERED or keyword.startswith(ANTI)):
+                faults.append(Fault(f"{name}: keywords", keyword, "lacks its number"))
+        attack = Attack._make([*values, keywords]) if values else None
+        return Reading(name, True, attack, tuple(faults))
+    return None
+
+
+def _parsed(
+    name: str,
+    cells: Mapping[str | None, str],
+    parsers: Mapping[str, Callable[[str], Any]],
+    faults: list[Fault],
+) -> list[Any]:
+    """Each stat's value, or nothing if any cannot be read."""
+    values = []
+    for stat, parse in parsers.items():
+        text = cells[stat]
+        try:
+            values.append(parse(text))
+        except ValueError as error:
+            faults.append(Fault(f"{name}: {stat}", text, str(error) if text else "is empty"))
+            continue
+        if stat in ("skill", "save", "leadership") and text.isdigit():
+            faults.append(Fault(f"{name}: {stat}", text, "lacks its +", f"{text}+"))
+        elif stat == "ap" and text.isdigit() and values[-1]:
+            faults.append(Fault(f"{name}: {stat}", text, "lacks its minus sign", f"-{text}"))
+    return values if len(values) == len(parsers) else []
