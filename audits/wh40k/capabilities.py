@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
-import numpy as np
-
 from audits.wh40k.attack import Situation, Target, Weapon, odds
 from audits.wh40k.datasheet import Datasheet
 from audits.wh40k.engine import Array, Matchup, failed_saves_to_destroy, wounds_without_end

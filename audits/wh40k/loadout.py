@@ -83,7 +83,8 @@ def best_loadouts(sheet: Datasheet, aims: Sequence[Aim]) -> list[Loadout] | None
     legal = [
         best
         for (_, models, *sums), best in found.items()
-        if models == sheet.size and all(map(lambda n, limit: n <= limit.most, sums, sheet.limits))
+        if models == sheet.size
+        and all(n <= cap.most for n, cap in zip(sums, sheet.limits, strict=True))
     ]
     return [max(each)[1] for each in zip(*legal, strict=True)] if legal else None
 
@@ -118,7 +119,7 @@ class _Search:
         self.units: _Level[_Best] = _Level(
             lambda kit: self._best({kit}),
             lambda a, b: tuple([(x + y, k + m) for (x, k), (y, m) in zip(a, b, strict=True)]),
-            lambda a, b: tuple(map(max, a, b)),
+            lambda a, b: tuple(map(max, a, b, strict=True)),
         )
 
     def together[V](
@@ -173,7 +174,7 @@ class _Search:
         for first, x in a.items():
             for second, y in b.items():
                 if first[0] + second[0] <= members:
-                    tally = tuple(map(add, first, second))
+                    tally = tuple(map(add, first, second, strict=True))
                     if all(tally[at] <= most for at, most in self.ceilings):
                         pairs.append((tally, level.both(x, y)))
         return _merged(pairs, level)

@@ -8,7 +8,6 @@ from audits.wh40k import engine
 from audits.wh40k.attack import NO_SAVE, Situation, Target, Weapon
 from audits.wh40k.editions import edition_named
 from schemas.dice import Dice, parse_dice
-from schemas.errors import AuditError
 from schemas.names import slug
 
 type Roll = Annotated[int, Meta(ge=2, le=NO_SAVE)]

@@ -1,0 +1,16 @@
+"""Warhammer 40,000, whose formulas are all fitted."""
+
+from audits.formula import Formula
+from audits.game import Game
+from audits.regression.design import Design
+from catalog.catalogue import Catalogue
+from catalog.wh40k.importer import IMPORTER
+
+
+def _design(catalogue: Catalogue, formula: Formula) -> Design:
+    from audits.wh40k.features import design  # An import or a stored audit needs no dice.
+
+    return design(catalogue, formula)
+
+
+GAME = Game(IMPORTER, _design)
