@@ -102,11 +102,14 @@ def price_list(game: Game, catalogue: Catalogue, formula: Formula, version: str 
         formulas = (load_formula(name, folder) for name in built_in_formulas(folder))
         others = " or ".join(each.name for each in formulas if each.fitted)
         raise AuditError(f"{formula.name} has no [fit] section; give --formula {others}")
-    own = load_formula(formula.read(Settings, "fit").compare or game.importer.formula, folder)
     costs = None
-    if game.cost and own.rules.fit is None and own.rules.model is None:
-        terms = game.cost(catalogue, own).terms
-        costs = own.name, terms.group_by("unit_id").agg(pl.sum("points"))
+    if game.cost:
+        own = load_formula(formula.read(Settings, "fit").compare or game.importer.formula, folder)
+        if own.rules.fit is None and own.rules.model is None:
+            costs = (
+                own.name,
+                game.cost(catalogue, own).terms.group_by("unit_id").agg(pl.sum("points")),
+            )
     return price_design(game.design(catalogue, formula), formula, version, costs)
 
 
