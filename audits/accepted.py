@@ -1,9 +1,9 @@
 """Discrepancies that people have looked at and accepted, one small TOML file each."""
 
+import datetime
 import tomllib
 from copy import replace
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,7 +33,7 @@ class Acceptance(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True):
     computed: float | None = None
     stats: str | None = None
     reason: str
-    date: date
+    date: datetime.date
 
 
 @dataclass(frozen=True)
@@ -74,12 +74,14 @@ def accept(auditor: Auditor, audit: Audit, unit_id: str, reason: str) -> Path:
         computed=None if fitted else round(row["computed"], 2),
         stats=stats_digest(auditor.layouts(), catalogue, unit_id) if fitted else None,
         reason=reason,
-        date=date.today(),
+        date=datetime.date.today(),
     )
     # One file for each discrepancy, so that acceptances made on two branches merge.
-    key = fingerprint(replace(acceptance, reason="", date=date.min))[:8]
+    key = fingerprint(replace(acceptance, reason="", date=datetime.date.min))[:8]
     path = auditor.workspace.accepted(auditor.name) / f"{file_stem(row['unit'])}-{key}.toml"
-    write_file(path, tomli_w.dumps(msgspec.to_builtins(acceptance, builtin_types=[date])).encode())
+    write_file(
+        path, tomli_w.dumps(msgspec.to_builtins(acceptance, builtin_types=[datetime.date])).encode()
+    )
     return path
 
 

@@ -86,17 +86,19 @@ def by_unit(moved: pl.DataFrame) -> dict[str, list[Moved]]:
 def stat_parts(facts: Sequence[Fact], moved: Sequence[Moved]) -> list[Part]:
     """Each changed fact with the terms named after it, and then the other terms that moved."""
     stats = [fact for fact in facts if fact.role == "stat"]
+    owners = {term: _named_after(term.term.casefold(), stats) for term in moved}
+    loose = [fact for fact in stats if not any(fact in each for each in owners.values())]
     claimed: dict[tuple[Fact, ...], float] = defaultdict(float)
     unclaimed = []
     for term in moved:
-        if owners := _owners(term.term, stats):
-            claimed[owners] += term.points
+        if found := owners[term] or _multiplied_by(term, loose):
+            claimed[found] += term.points
         else:
             unclaimed.append(term)
-    named = {fact for owners in claimed for fact in owners}
-    parts = [Part("points", str(fact)) for fact in facts if fact.role == "price"]
-    parts += [Part("stats", _joined(owners), points) for owners, points in claimed.items()]
-    parts += [Part("stats", str(fact)) for fact in stats if fact not in named]
+    idle = [fact for fact in loose if not any(fact in each for each in claimed)]
+    parts = [Part("points", text) for text in _listed([f for f in facts if f.role == "price"])]
+    parts += [Part("stats", _joined(found), points) for found, points in claimed.items()]
+    parts += [Part("stats", text) for text in _listed(idle)]
     knock_ons = [term for term in unclaimed if term.same_input]
     if len(knock_ons) <= _NAMED_SIDE_EFFECTS:
         return parts + term_parts("stats", unclaimed)
@@ -108,14 +110,31 @@ def term_parts(cause: str, moved: Iterable[Moved]) -> list[Part]:
     return [Part(cause, str(term), term.points) for term in moved]
 
 
-def _owners(term: str, facts: Sequence[Fact]) -> tuple[Fact, ...]:
-    term = term.casefold()
+def _named_after(term: str, facts: Sequence[Fact]) -> tuple[Fact, ...]:
+    """The fact that a term prices, or the facts of its row, or the new or lost row that has it."""
     exact = [fact for fact in facts if fact.name.casefold() == term]
     row = [fact for fact in facts if fact.subject.casefold() == term]
-    whole = [
-        fact for fact in facts if not fact.title and term.startswith(f"{fact.subject.casefold()} ")
-    ]
+    whole = [f for f in facts if not f.title and term.startswith(f"{f.subject.casefold()} ")]
     return tuple(exact or row or sorted(whole, key=lambda fact: len(fact.subject))[-1:])
+
+
+def _multiplied_by(term: Moved, facts: Sequence[Fact]) -> tuple[Fact, ...]:
+    """A row's facts, such as its count, that changed the working of its terms and nothing else."""
+    inputs = {(text or "").partition(" (")[0] for text in (term.input_before, term.input_after)}
+    above = [fact for fact in facts if fact.title and term.term.startswith(f"{fact.subject} ")]
+    if len(inputs) > 1 or term.same_input or not above:
+        return ()
+    nearest = max((fact.subject for fact in above), key=len)
+    return tuple(fact for fact in above if fact.subject == nearest)
+
+
+def _listed(facts: Sequence[Fact]) -> list[str]:
+    """Rows that came or went together share a line."""
+    rows: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for fact in (fact for fact in facts if not fact.title):
+        rows[fact.place, fact.change].append(fact.key[-1])
+    together = [f"{place}: {', '.join(keys)} {change}" for (place, change), keys in rows.items()]
+    return [str(fact) for fact in facts if fact.title] + together
 
 
 def _joined(facts: Sequence[Fact]) -> str:

@@ -69,17 +69,27 @@ def layouts(tables: Sequence[Table]) -> list[Layout]:
 class Fact:
     """One thing that differs. With no `title`, a whole row was added or removed."""
 
-    subject: str
+    table: str
+    key: tuple[str, ...]
     title: str
     change: str
     role: str
 
     @property
+    def subject(self) -> str:
+        return " ".join(self.key)
+
+    @property
     def name(self) -> str:
         return f"{self.subject} {self.title}".strip()
 
+    @property
+    def place(self) -> str:
+        """Where a row came or went: `Land Raider weapons`."""
+        return " ".join([*self.key[:-1], self.table.replace("_", " ")])
+
     def __str__(self) -> str:
-        return f"{self.name} {self.change}"
+        return f"{self.name if self.title else f'{self.place}: {self.key[-1]}'} {self.change}"
 
 
 def changed_facts(
@@ -102,7 +112,7 @@ def changed_facts(
                 # A new model's weapons are not news of their own.
                 if table.parent and key[: key_lengths[table.parent]] in whole_rows[table.parent]:
                     continue
-            facts[key[0]] += _facts(table, " ".join(map(str, key[1:])), row)
+            facts[key[0]] += _facts(table, tuple(map(str, key[1:])), row)
     return dict(facts)
 
 
@@ -118,16 +128,14 @@ def _differing(
     return joined.filter(pl.any_horizontal(differs)).sort(table.key)
 
 
-def _facts(table: Layout, subject: str, row: dict[str, Any]) -> Iterator[Fact]:
+def _facts(table: Layout, key: tuple[str, ...], row: dict[str, Any]) -> Iterator[Fact]:
     if not (row["_held"] and row["_held_before"]):
-        kind = table.name.replace("_", " ")
-        change = f"added to {kind}" if row["_held"] else f"removed from {kind}"
-        yield Fact(subject, "", change, table.role)
+        yield Fact(table.name, key, "", "added" if row["_held"] else "removed", table.role)
         return
     for field in table.fields:
         if (old := row[f"{field.name}_before"]) != (new := row[field.name]):
             change = f"{field.written(old)} -> {field.written(new)}"
-            yield Fact(subject, field.title, change, field.role)
+            yield Fact(table.name, key, field.title, change, field.role)
 
 
 def stats_digest(tables: Sequence[Layout], catalogue: Catalogue, unit_id: str) -> str:

@@ -68,13 +68,14 @@ def threads(versions: Sequence[pl.DataFrame]) -> list[dict[str, int]]:
 
 
 def units_named(name: str, units: pl.DataFrame) -> list[Identity]:
-    """The units that have this id or, failing that, this name."""
+    """The units that have this id, or else this name, or else a name that ends with it."""
     known = identities(units)
     return (
         [each for each in known if each.unit_id == name and each.unit != name]
         or [each for each in known if each.unit == name]
         or [each for each in known if slug(each.unit) == slug(name)]
         or [each for each in known if name_key(each.unit) == name_key(name)]
+        or [each for each in known if name_key(each.unit).endswith(f"-{name_key(name)}")]
     )
 
 
@@ -86,8 +87,8 @@ def find_unit(name: str, units: pl.DataFrame, faction: str | None = None) -> Ide
     if not found:
         raise unknown("unit", name, units["unit"])
     if len(found) > 1:
-        listed = "".join(f"\n  {each.unit_id}  ({each.faction})" for each in found)
+        listed = "".join(f"\n  {each.unit_id}  {each.unit} ({each.faction})" for each in found)
         raise AuditError(
-            f'{len(found)} units are named "{name}"; add --faction, or give an id:{listed}'
+            f'{len(found)} units match "{name}"; add --faction, or give an id:{listed}'
         )
     return found[0]

@@ -65,10 +65,8 @@ class Importer:
     def sheets(self, catalogue: Catalogue) -> dict[str, pl.DataFrame]:
         """Everything in a catalogue, as sheets that `read` turns back into it."""
         settings = pl.DataFrame({"setting": ["formula"], "value": [catalogue.formula]})
-        sheets = {**self.to_sheets(catalogue), _SETTINGS.name: settings}
-        if not catalogue["faults"].is_empty():
-            sheets[_FAULTS.name] = catalogue["faults"]
-        return sheets
+        extras = {_FAULTS.name: catalogue["faults"], _SETTINGS.name: settings}
+        return {**self.to_sheets(catalogue), **extras}
 
     def _read_sheets(self, files: Files) -> Draft:
         draft = Draft(self.formula)

@@ -1,6 +1,7 @@
 import json
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,8 @@ def workspace(tmp_path, monkeypatch):
     """Every test has an empty workspace of its own."""
     monkeypatch.setenv("AUDIT_WORKSPACE", str(tmp_path / "workspace"))
     monkeypatch.setenv("DVC_NO_ANALYTICS", "1")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("COLUMNS", "200")
     return tmp_path / "workspace"
 
 
@@ -63,3 +66,76 @@ class Audit:
 @pytest.fixture
 def audit():
     return Audit()
+
+
+class Skirmish:
+    """Lists of the tests' own game, where a fighter costs its move plus ten times its attack."""
+
+    HEADER = "faction,name,points,move,attack,trick,id"
+
+    def __init__(self, folder, audit):
+        self.path = folder / "list.csv"
+        self.audit = audit
+
+    def write(self, *rows):
+        self.path.write_text("\n".join([self.HEADER, *rows, ""]), "utf-8")
+        return self.path
+
+    def add(self, label, *rows):
+        return self.audit.json("import", "skirmish", self.write(*rows), "--label", label)[0]
+
+    def sql(self, query):
+        return [tuple(row.values()) for row in self.audit.json("sql", query)]
+
+
+@pytest.fixture
+def skirmish(tmp_path, monkeypatch, audit):
+    """The only game, so that queries need not load the others."""
+    from audits.registry import GAMES
+
+    real = dict(GAMES)
+    GAMES.clear()
+    GAMES["skirmish"] = "tests.skirmish.game"
+    yield Skirmish(tmp_path, audit)
+    GAMES.clear()
+    GAMES.update(real)
+
+
+class Repository:
+    """A real git repository, with commits made on the dates given."""
+
+    def __init__(self, path):
+        self.path = path
+        path.mkdir(parents=True, exist_ok=True)
+        self.git("init", "--initial-branch", "main")
+
+    def git(self, *arguments, date="2020-01-01"):
+        dates = {f"GIT_{role}_DATE": f"{date}T12:00:00Z" for role in ("AUTHOR", "COMMITTER")}
+        done = subprocess.run(
+            ["git", *map(str, arguments)],
+            cwd=self.path,
+            env=os.environ | dates,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout.strip()
+
+    def commit(self, files, date="2020-01-01", tag=None):
+        for name, text in files.items():
+            (self.path / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.path / name).write_text(text, "utf-8")
+        self.git("add", "--all")
+        self.git("commit", "--message", "Change", date=date)
+        if tag:
+            self.git("tag", "--annotate", "--message", tag, tag)
+        return self.git("rev-parse", "HEAD")
+
+
+@pytest.fixture
+def repository(tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+    for role in ("AUTHOR", "COMMITTER"):
+        monkeypatch.setenv(f"GIT_{role}_NAME", "Test")
+        monkeypatch.setenv(f"GIT_{role}_EMAIL", "test@example.com")
+    return Repository(tmp_path / "army")

@@ -1,6 +1,7 @@
 """Finding a game's tables in grids, and reading their cells with every problem kept."""
 
 import difflib
+import logging
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,6 +12,8 @@ from catalog.problems import Place, Problems
 from catalog.sheets.grid import HEADER_WITHIN, Grid, read_grids
 from schemas.names import slug
 from schemas.tables import MAX_TEXT
+
+log = logging.getLogger("audit")
 
 _DECIMAL_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}")
 
@@ -91,6 +94,10 @@ def read_sheets(files: Files, forms: Sequence[Form], problems: Problems) -> Shee
         for place in [grid.place for grid in grids][:5] or files:
             unusable.add(Place(place), "", wanted)
     unusable.raise_any()
+    matched = {grid.place for grid, _ in matches}
+    for grid in grids:
+        if grid.place not in matched and any(map(any, grid.rows)):
+            log.warning("%s has none of the game's header rows, so it is left out.", grid.place)
     return sheets
 
 
@@ -100,17 +107,17 @@ def _plain(heading: str) -> str:
 
 def _match(grid: Grid, forms: Sequence[Form]) -> tuple[Form, int] | None:
     """The form that a grid has, by its header and then its name, and the header's index."""
-    best, match = (False, False, 0, False), None
+    best, match = (0, False, False), None
     for index, row in enumerate(grid.rows[:HEADER_WITHIN]):
         for form in forms:
             found = form.columns_in(row)
             present = len(found.intersection(form.required))
             complete = present == len(form.required)
             named = slug(grid.name) == slug(form.name)
-            rank = (complete and len(found) >= sum(map(bool, row)), named, len(found), complete)
+            rank = (len(found), complete, named)
             if (present * 2 > len(form.required) or (named and found)) and rank > best:
                 best, match = rank, (form, index)
-        if best[-1]:
+        if best[1]:
             break
     return match
 

@@ -61,14 +61,15 @@ def _decoded(name: str, content: bytes) -> str:
 def _rows(name: str, text: str, separator: str) -> Iterator[list[str]]:
     if text.count(separator) + text.count("\n") > MAX_CELLS:
         raise AuditError(f"{name}: is past the limit of {MAX_CELLS:,} cells")
-    # Without `strict`, a quote left open swallows the rows after it.
-    padless = re.sub(rf'" +(?=[{re.escape(separator)}\r\n]|$)', '"', text) if '" ' in text else text
-    stream = io.StringIO(padless, newline="")
+    # Without `strict`, a quote left open swallows the rows after it; with it, so much as a space
+    # after a closing quote is an error.
+    padded = rf'(?<![^{re.escape(separator)}\r\n]) *+("(?:[^"]++|"")*+") *'
+    stream = io.StringIO(re.sub(padded, r"\1", text) if '" ' in text else text, newline="")
     reader = csv.reader(stream, delimiter=separator, skipinitialspace=True, strict=True)
     read = 0
     try:
         for read, row in enumerate(reader, 1):  # noqa: B007
-            yield [_text(cell) for cell in row]
+            yield [unguarded(tidy(cell)) for cell in row]
     except csv.Error as error:
         problem = f"cannot be read as CSV ({error}); check its quotation marks"
         raise AuditError(f"{name}, row {read + 1}: {problem}") from None
@@ -77,7 +78,7 @@ def _rows(name: str, text: str, separator: str) -> Iterator[list[str]]:
 def _workbook(name: str, content: bytes) -> list[Grid]:
     import python_calamine as calamine
 
-    grids = []
+    grids, merges = [], suffix(name) != ".ods"  # Calamine does not read an ods file's merges.
     try:
         if zipfile.is_zipfile(stream := io.BytesIO(content)):
             inflated = sum(info.file_size for info in zipfile.ZipFile(stream).infolist())
@@ -85,7 +86,7 @@ def _workbook(name: str, content: bytes) -> list[Grid]:
                 raise AuditError(f"{name}: expands past the limit of {5 * MAX_FILE_BYTES >> 20} MB")
         book = calamine.load_workbook(io.BytesIO(content))
         for title in book.sheet_names:
-            sheet = book.get_sheet_by_name(title)
+            sheet = book.get_sheet_by_name(title, load_merged_cells=merges)
             if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
                 raise AuditError(f"{name} [{title}]: is past the limit of {MAX_CELLS:,} cells")
             cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
@@ -96,6 +97,10 @@ def _workbook(name: str, content: bytes) -> list[Grid]:
                 ]
                 for row in cells
             ]
+            # A cell that is merged down a column belongs to each of its rows.
+            for (top, column), (bottom, _) in sheet.merged_cell_ranges() if merges else []:
+                for row in rows[top + 1 : bottom + 1] if column <= sheet.total_width else []:
+                    row[column] = rows[top][column]
             grids.append(Grid(f"{name} [{title}]", title, rows))
     except (calamine.CalamineError, zipfile.BadZipFile) as error:
         raise AuditError(f"{name}: cannot be read as a workbook ({error})") from None
@@ -105,4 +110,4 @@ def _workbook(name: str, content: bytes) -> list[Grid]:
 def _text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"  # What a spreadsheet shows: 0.1 + 0.2 is 0.3, and 2.0 is 2.
-    return unguarded(tidy(str(cell))) if cell != "" else ""
+    return tidy(str(cell))

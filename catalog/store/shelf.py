@@ -119,7 +119,9 @@ class Shelf:
                 return newest, False
             if self.versions and (last := self.versions[-1].manifest.imported) >= manifest.imported:
                 # A colleague's clock ran ahead, and this import must still come after theirs.
-                manifest = replace(manifest, imported=last + timedelta(microseconds=1))
+                after = last + timedelta(microseconds=1)
+                date = manifest.date if manifest.commit else after
+                manifest = replace(manifest, imported=after, date=date)
             write_manifest(self.workspace.versions(self.game), manifest)
             self.refresh()
         return next(each for each in self.versions if each.manifest == manifest), True

@@ -59,32 +59,32 @@ def run(
     from audits.findings import faction_named, narrowed, worst_first
     from audits.holdings import select
 
+    def findings_of(audit: Audit) -> pl.DataFrame:
+        findings = narrowed(with_accepted(auditor, audit), audit.version, faction, without or [])
+        return audit.labelled(worst_first(findings))
+
     with auditing(game, workspace) as auditor:
         chosen = auditor.kept_version(version)
         audit = auditor.audit(chosen, auditor.formula(formula, chosen))
         faction = faction and faction_named(faction, audit.findings)
-        findings = narrowed(with_accepted(auditor, audit), chosen, faction, without or [])
+        audits = auditor.audit_all(formula) if all_versions else [audit]
+        rows = [findings_of(each) for each in audits]
         select(auditor, chosen if version else None, audit.formula if formula else None)
         if results:
             from audits.results import write_results
 
-            write_results(findings.drop("accepted"), results)
-        rows = [audit.labelled(worst_first(findings))]
-        if all_versions:
-            rows = [
-                each.labelled(
-                    narrowed(with_accepted(auditor, each), each.version, faction, without or [])
-                )
-                for each in auditor.audit_all(formula)
-            ]
+            write_results(narrowed(audit.findings, chosen, faction, without or []), results)
         if format in (Format.json, Format.csv):
-            headline(chosen, audit.formula, format)
+            for each in audits:
+                headline(each.version, each.formula, format)
             show(pl.concat(rows), format)
         elif all_versions:
             _show_versions(rows, format)
         else:
             _show_audit(audit, rows[0], format, all)
-        failed = check and _fails_check(auditor, audit, findings)
+        failed = check and sum(
+            _fails_check(auditor, *each) for each in zip(audits, rows, strict=True)
+        )
     if failed:
         raise typer.Exit(1)
 
@@ -146,7 +146,8 @@ def _fails_check(auditor: Auditor, audit: Audit, findings: pl.DataFrame) -> bool
             note(f"The acceptance of {unit} has lapsed, as it changed since: {lapsed[unit_id]}")
     if flagged.height:
         mend = f"`audit accept {auditor.name} UNIT --reason TEXT`"
-        note(f"Check failed: {counted(flagged.height, 'unit')} flagged. Reprice each, or {mend}.")
+        units = counted(flagged.height, "unit")
+        note(f"{audit.version.name} fails the check with {units} flagged. Reprice, or {mend}.")
     else:
-        note("Check passed: every discrepancy is accepted.")
+        note(f"{audit.version.name} passes the check: no discrepancy is left unaccepted.")
     return bool(flagged.height)
