@@ -13,7 +13,7 @@ MAX_DENOMINATOR = 10_000
 ARTILLERY_DIE = (0, 2, 4, 6, 8, 10)
 
 NUMBER = r"\d{1,6}(?:[.,]\d{1,9}|/[1-9]\d{0,3})?"
-_DIE = r"\d{0,3}(?:D\d{1,3}|AD|D\[\d{1,3}(?:\ \d{1,3}){1,19}\])"
+_DIE = r"(?:[1-9]\d{0,2})?(?:D\d{1,3}|AD|D\[\d{1,3}(?:\ \d{1,3}){1,19}\])"
 _PART = rf"(?:{_DIE}(?:\ ?x\ ?{NUMBER})?|{NUMBER})"
 ROLL = rf"{_PART}(?:\ \+\ {_PART}|\+{_PART}|-{NUMBER}){{0,3}}"
 """The pattern of an unsigned stat, for use with re.IGNORECASE."""

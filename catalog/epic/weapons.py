@@ -147,6 +147,8 @@ def _weapon(name: str, found: dict[str, str], rest: str) -> Weapon:
     needed = {"range_cm": True, "dice": not size, "to_hit": "barrage" not in found, "tsm": True}
     if missing := [title_of(WEAPONS, stat) for stat in needed if needed[stat] > (stat in found)]:
         raise ValueError(f"has no {' or '.join(missing)}; {EXAMPLE}")
+    if "/" in found["range_cm"]:
+        raise ValueError("has an unclear range; write it like 75cm or 50-150cm")
     if parse_stat(found["tsm"]).mean > 0:
         raise ValueError("has a positive save modifier; write 0 or less")
 

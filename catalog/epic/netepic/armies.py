@@ -64,6 +64,8 @@ def _card(
     fields = Fields(faction, name, corrections, formation.faults)
     cost = card.total_cost(card.army.library.points)
     published = fields.read("points", f"{cost:g}", _points)
+    if published == 0 and members and kind != "free":
+        fields.faults.append(Fault(f"{name}: points", "0", "is 0, but the card is not a free one"))
     gaps = formation.gaps
     if not members:
         apart = (

@@ -83,7 +83,7 @@ class Formation:
             if part.number:
                 yield part, part.number
             elif _lacks_its_minimum(part):
-                if part.kind == "unit" or part.most == 1:
+                if part.kind == "unit" or part.most == 1 or part.name == at.name:
                     self.faults.append(Fault(f"{part.name}: count", "", "has no minimum", "1"))
                     yield part, 1
                 else:

@@ -197,6 +197,12 @@ def test_a_part_whose_minimum_was_forgotten_is_counted_and_reported():
     assert catalogue["faults"]["correction"].to_list() == ["1", "1"]
 
 
+def test_a_card_that_lacks_its_cost_is_reported():
+    catalogue = read(card(model("Tank")).replace('value="150"', 'value="0"'))
+    assert catalogue["units"]["published"].item() == 0
+    assert catalogue["faults"]["field"].item() == "Card: points"
+
+
 def test_a_flyer_is_priced_in_part():
     (finding,) = findings(read(card(model("Jet", Type="Flyer")))).to_dicts()
     assert (finding["computed"], finding["reason"]) == (99, "no price for Flyer")
