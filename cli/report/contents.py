@@ -1,6 +1,5 @@
 """What a report says, whichever kind of file it is written as."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,12 +15,10 @@ from audits.matching import threads
 from catalog.store.built_in import SERIES, built_ins
 from catalog.store.parcels import Parcel
 from catalog.store.versions import Version
+from cli.report.quotations import cells_only, unquoted, without_quotations
 
 if TYPE_CHECKING:
     from audits.regression.price_list import PriceList
-
-_CELL_LENGTH = 80
-_CELL_WORDS = 6
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,8 @@ class Report:
     @cached_property
     def findings(self) -> pl.DataFrame:
         """Worst first, with `accepted`."""
-        return worst_first(self._narrowed(with_accepted(self.auditor, self.audit), self.audit))
+        findings = self._narrowed(with_accepted(self.auditor, self.audit), self.audit)
+        return worst_first(findings.with_columns(without_quotations(findings["reason"])))
 
     @property
     def terms(self) -> pl.DataFrame:
@@ -128,8 +126,10 @@ class Report:
             .then(pl.col("unit_id").is_in(gone))
             .otherwise(pl.col("unit_id").is_in(self.findings["unit_id"].implode()))
         )
-        rows = diff(self.auditor, before, self.audit).rows
-        return Changes(before, rows.filter(shown, newsworthy()).drop("parts"))
+        rows = diff(self.auditor, before, self.audit).rows.filter(shown, newsworthy())
+        worded = [[unquoted(text) for text in texts] for texts in rows["changes"].to_list()]
+        changes = pl.Series("changes", worded, pl.List(pl.String))
+        return Changes(before, rows.with_columns(changes).drop("parts"))
 
     @cached_property
     def price_list(self) -> PriceList | None:
@@ -147,8 +147,9 @@ class Report:
         names = self.findings.select("unit_id", "faction", "unit")
         faults = self.audit.version.table("faults")
         quoted = (
-            pl.Series(name, map(_if_a_cell, faults[name]), pl.String)
-            for name in ("text", "correction")
+            cells_only(faults["text"]),
+            cells_only(faults["correction"]),
+            without_quotations(faults["problem"]),
         )
         return (
             faults.with_columns(*quoted, corrected=pl.col("correction").is_not_null())
@@ -176,10 +177,3 @@ def open_report(
         before = auditor.audit(other, auditor.formula(its_formula or formula, chosen))
     faction = faction and faction_named(faction, audit.findings)
     return Report(auditor, audit, before, faction, without)
-
-
-def _if_a_cell(text: str | None) -> str | None:
-    """A stat line is short and mostly numbers. Anything wordier is left out."""
-    if text is None or len(text) > _CELL_LENGTH:
-        return None
-    return text if len(re.findall(r"[^\W\d_]{3,}", text)) <= _CELL_WORDS else None

@@ -22,7 +22,7 @@ _SCRIPTS = (
     *("summary", "units", "unit", "changes", "prices", "gaps", "main"),
 )
 """They share one scope, and `main` starts the page."""
-_EXPORTS = "window.vegaEmbed = vegaEmbed;"
+_EXPORTS = "window.vega = vega; window.vegaEmbed = vegaEmbed;"
 
 
 def page(report: Report) -> bytes:
@@ -51,7 +51,7 @@ def _read(name: str) -> str:
 
 def _vega(workspace: Workspace) -> str:
     """Vega and Vega-Lite as one script. Bundling takes longer than all the rest, so it is kept."""
-    kept = workspace.local("charts", f"{fingerprint(version("vl-convert-python"), _EXPORTS)}.js")
+    kept = workspace.local("charts", f"{fingerprint(version('vl-convert-python'), _EXPORTS)}.js")
     if not kept.exists():
         write_file(kept, vl_convert.javascript_bundle(_EXPORTS).encode())
     return kept.read_bytes().decode()

@@ -7,7 +7,7 @@ const EMBEDDING = {
   defaultStyle: false,
   tooltip: showTooltip,
   // Vega-Lite warns that it cannot fit the price list's height, although only its width is fitted.
-  logLevel: vegaEmbed.vega.Error,
+  logLevel: vega.Error,
 };
 
 /** Draw a spec, and again whenever its place changes width. `adapt` fits a copy of it to a width. */

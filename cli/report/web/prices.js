@@ -42,7 +42,7 @@ function startPrices() {
 
 function medianError(faction) {
   const units = report.units.filter((unit) => unit.faction === faction && unit.delta !== null);
-  return vegaEmbed.vega.median(units, (unit) => Math.abs(unit.published - unit.computed)) ?? null;
+  return vega.median(units, (unit) => Math.abs(unit.published - unit.computed)) ?? null;
 }
 
 function fitInWords(fit) {
