@@ -27,7 +27,7 @@ def page_data(report: Report) -> dict[str, Any]:
         "factions": report.factions.to_dicts(),
         "units": _units(report),
         "changes": _changes(report.changes) if report.changes else None,
-        "fit": _fit(found) if found else None,
+        "fit": _fit(found, report.audit.findings) if found else None,
         "faults": _faults(report.faults),
         "charts": {
             "scatter": scatter_chart(report),
@@ -65,13 +65,16 @@ def _changes(changes: Changes) -> dict[str, Any]:
     return {"version": before.version.name, "formula": before.formula.name, "rows": rows}
 
 
-def _fit(found: PriceList) -> dict[str, Any]:
+def _fit(found: PriceList, findings: pl.DataFrame) -> dict[str, Any]:
     wanted = (
         *("units", "features", "scale", "held_out_by", "armies_pooled", "r2_held_out"),
         *("median_error_points", "coverage_stated", "coverage_held_out"),
     )
     metrics = pl.DataFrame([{name: getattr(found.metrics, name) for name in wanted}])
+    error = (pl.col("published") - pl.col("computed")).abs()
+    errors = findings.group_by("faction").agg(median_error=error.median())
     armies = found.armies.select("faction", "units", "level", "r2")
+    armies = armies.join(errors, "faction", "left", maintain_order="left")
     return _rounded(metrics, 3).row(0, named=True) | {"armies": _rounded(armies, 3).to_dicts()}
 
 

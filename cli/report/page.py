@@ -22,7 +22,7 @@ _SCRIPTS = (
     *("summary", "units", "unit", "changes", "prices", "gaps", "main"),
 )
 """They share one scope, and `main` starts the page."""
-_EXPORTS = "window.vega = vega; window.vegaEmbed = vegaEmbed;"
+_EXPORTS = "window.vegaEmbed = vegaEmbed;"
 
 
 def page(report: Report) -> bytes:

@@ -6,8 +6,8 @@ const EMBEDDING = {
   actions: false,
   defaultStyle: false,
   tooltip: showTooltip,
-  // Vega-Lite warns that it cannot fit the price list's height, although only its width is fitted.
-  logLevel: vega.Error,
+  // Errors only: Vega-Lite warns that it cannot fit the price list's height, which is never asked.
+  logLevel: 1,
 };
 
 /** Draw a spec, and again whenever its place changes width. `adapt` fits a copy of it to a width. */

@@ -33,16 +33,11 @@ function startPrices() {
     { title: "Army", cell: (army) => army.faction },
     { title: "Units", style: "number.wide", cell: (army) => whole(army.units) },
     levels && { title: "Level", style: "number", cell: (army) => price(army.level) },
-    { title: "Median error", style: "number", cell: (army) => whole(medianError(army.faction)) },
+    { title: "Median error", style: "number", cell: (army) => whole(army.median_error) },
     { title: "R²", style: "number", cell: (army) => percent(army.r2) },
   ];
   const rowStyle = (army) => (army.faction === address.faction ? "chosen" : "");
   return () => fill(byId("armies"), table(armyColumns.filter(Boolean), fit.armies, { rowStyle }));
-}
-
-function medianError(faction) {
-  const units = report.units.filter((unit) => unit.faction === faction && unit.delta !== null);
-  return vega.median(units, (unit) => Math.abs(unit.published - unit.computed)) ?? null;
 }
 
 function fitInWords(fit) {
