@@ -82,7 +82,8 @@ def backtest_series(auditor: Auditor, version: Version, formula: Formula) -> Bac
         pairs = dict(moved.select("unit_id", "next_id").iter_rows())
         facts = changed_facts(tables, catalogues[step], catalogues[step + 1], pairs)
         restatted = [unit for unit in facts if any(fact.role == "stat" for fact in facts[unit])]
-        still[step] = moved.filter(~pl.col("next_id").is_in(restatted))
+        if len(restatted) < moved.height:
+            still[step] = moved.filter(~pl.col("next_id").is_in(restatted))
 
     audits = auditor.audits([versions[step] for step in still], formula)
     costed = [

@@ -24,7 +24,7 @@ from audits.regression.price_list import price_design
 from audits.regression.ridge import deviations
 from audits.regression.sample import sample_of
 from audits.regression.settings import Settings
-from audits.regression.validation import one_thread
+from audits.regression.validation import BLOCKS, one_thread
 
 CAPABILITIES, PERKS, ARMIES, UNITS = 13, 74, 24, 1200
 FIT = {
@@ -78,13 +78,13 @@ def best_of(sample, models):
 
 def held_out(sample, ridges):
     """The pooled R², with the penalty chosen inside each training fold."""
-    inner = np.zeros((sample.fold.max() + 1, len(ridges)))
-    for pair in combinations(set(sample.fold), 2):
-        path = fitted(sample.rows(~np.isin(sample.fold, pair)), ridges)
-        inner[list(pair)] += [squared_errors(sample, path, fold) for fold in pair[::-1]]
+    inner, blocks = np.zeros((BLOCKS, len(ridges))), replace(sample, fold=sample.fold % BLOCKS)
+    for pair in combinations(range(BLOCKS), 2):
+        path = fitted(blocks.rows(~np.isin(blocks.fold, pair)), ridges)
+        inner[list(pair)] += [squared_errors(blocks, path, block) for block in pair[::-1]]
     left = 0
     for fold in set(sample.fold):
-        chosen = [ridges[inner[fold].argmin()]]
+        chosen = [ridges[inner[fold % BLOCKS].argmin()]]
         left += squared_errors(sample, fitted(sample.rows(sample.fold != fold), chosen), fold)[0]
     return 1 - left / np.square(deviations(sample.y, sample.army)).sum()
 

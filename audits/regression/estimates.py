@@ -1,7 +1,9 @@
 """What the fit to every unit charges, alone and jointly, with ranges from a bootstrap."""
 
 import math
+import os
 from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -37,12 +39,14 @@ def resamples(army: Indices, count: int, seed: int) -> Iterator[Indices]:
 
 def bootstrap(sample: Sample, penalty: float, settings: Settings) -> Floats:
     """A column of coefficients for each resample of priced units."""
-    draws = []
-    for rows in resamples(sample.army, settings.bootstraps, settings.seed):
+
+    def refit(rows: Indices) -> Floats:
         drawn = sample.rows(rows)
-        moments = Moments.of(*totals(drawn), sample.penalties)
-        draws.append(ridge(drawn, moments, penalty, settings.robust))
-    return np.column_stack(draws)
+        return ridge(drawn, Moments.of(*totals(drawn), sample.penalties), penalty, settings.robust)
+
+    drawn_rows = resamples(sample.army, settings.bootstraps, settings.seed)
+    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+        return np.column_stack(list(pool.map(refit, drawn_rows, buffersize=64)))
 
 
 @dataclass(frozen=True)

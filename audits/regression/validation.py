@@ -1,6 +1,6 @@
 """Fits that never see the units that they cost, not even to choose a penalty."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +13,9 @@ from audits.regression.band import Band
 from audits.regression.ridge import Moments, ridge, totals
 from audits.regression.sample import Floats, Mask, Sample
 from audits.regression.settings import Settings
+
+BLOCKS = 10
+"""Tuning fits every pair of blocks of folds, so their number is capped."""
 
 
 @contextmanager
@@ -65,19 +68,22 @@ class Validation:
 
     @cached_property
     def whole(self) -> Fit:
-        """The fit to every unit."""
-        errors = [self.errors(self._path([fold]), fold, [fold]) for fold in self.folds]
-        return self._fit(None, np.vstack(errors))
+        """The fit to every unit, tuned by leaving out each fold in turn."""
+        errors = {fold: self.errors(self._path([fold]), fold, [fold]) for fold in self.folds}
+        return self._fit(None, *self._tuned(errors))
 
     @cached_property
     def fits(self) -> list[Fit]:
-        """For each fold, the fit to the others, tuned by leaving out each of those in turn."""
-        errors: list[list[Floats]] = [[] for _ in self.folds]
-        for pair in combinations(self.folds, 2):
-            path = self._path(pair)
+        """For each fold, the fit to the others, tuned by leaving out each other block in turn."""
+        blocks = [self.folds[first::BLOCKS] for first in self.folds[:BLOCKS]]
+        errors: dict[range, dict[int, Floats]] = {block: {} for block in blocks}
+        for pair in combinations(blocks, 2):
+            without = [*pair[0], *pair[1]]
+            path = self._path(without)
             for outer, inner in (pair, pair[::-1]):
-                errors[outer].append(self.errors(path, inner, pair))
-        return [self._fit(fold, np.vstack(errors[fold])) for fold in self.folds]
+                errors[outer] |= {fold: self.errors(path, fold, without) for fold in inner}
+        tuned = [self._tuned(errors[block]) for block in blocks]
+        return [self._fit(fold, *tuned[fold % BLOCKS]) for fold in self.folds]
 
     @cached_property
     def held_out(self) -> Floats:
@@ -91,7 +97,7 @@ class Validation:
     def _kept(self, by_fold: Floats, without: Collection[int]) -> Floats:
         # Subtracting a fold from the total would leave a trace of its prices in the last digits.
         kept = np.array([fold not in without for fold in self.folds], dtype=np.float64)
-        return np.tensordot(kept, by_fold, 1)
+        return (kept @ by_fold.reshape(len(kept), -1)).reshape(by_fold.shape[1:])
 
     def _path(self, without: Collection[int]) -> Floats:
         return self.moments(without).path(self.settings.penalties)
@@ -110,15 +116,17 @@ class Validation:
         levels[0] = levels[counts == 0] = 0
         return intercept, levels
 
-    def _fit(self, fold: int | None, errors: Floats) -> Fit:
-        """The fit without `fold`, at the penalty whose column of held-out `errors` is least."""
+    def _tuned(self, errors: Mapping[int, Floats]) -> tuple[float, Band]:
+        """The penalty whose column of the folds' held-out errors is least, and their range."""
+        stacked = np.vstack(list(errors.values()))
+        best = int(np.square(stacked).sum(axis=0).argmin())
+        actual = np.concatenate([self._parts[fold].y for fold in errors])
+        return self.settings.penalties[best], Band.of(actual, stacked[:, best], self.settings)
+
+    def _fit(self, fold: int | None, penalty: float, band: Band) -> Fit:
         without = [] if fold is None else [fold]
-        best = int(np.square(errors).sum(axis=0).argmin())
-        penalty = self.settings.penalties[best]
         moments = self.moments(without)
-        training = self.sample.rows(self.sample.priced & ~np.isin(self.sample.fold, without))
+        training = self.sample.rows(self.sample.priced & (self.sample.fold != fold))
         coefficients = ridge(training, moments, penalty, self.settings.robust)
         intercept, levels = self._levels(coefficients[:, None], fold, without)
-        actual = np.concatenate([self._parts[each].y for each in self.folds if each != fold])
-        band = Band.of(actual, errors[:, best], self.settings)
         return Fit(coefficients, moments.scaling > 0, intercept.item(), levels[:, 0], penalty, band)

@@ -65,14 +65,16 @@ def test_a_held_out_armys_prices_reach_its_costs_only_through_its_level(made_up,
     assert set(moved.values()) == {0}
 
 
-@pytest.mark.parametrize("robust", [None, 1.5])
-def test_shuffling_an_armys_prices_leaves_its_costs_unchanged(made_up, hedonic, robust):
-    design, formula = made_up(), hedonic(robust=robust)
+@pytest.mark.parametrize(("armies", "robust"), [(5, None), (5, 1.5), (23, 1.5)])
+def test_shuffling_an_armys_prices_leaves_its_costs_unchanged(made_up, hedonic, armies, robust):
+    design, formula = made_up([30] * armies), hedonic(robust=robust)
     prices = design.units["published"].to_numpy().copy()
     np.random.default_rng(0).shuffle(prices[:30])
     before, after = costs(design, formula), costs(priced(design, prices), formula)
     assert after[:30] == pytest.approx(before[:30], rel=1e-12)
     assert after[30:] != pytest.approx(before[30:], rel=1e-3)
+    bands = (fitted_costing(each, formula).bands for each in (design, priced(design, prices)))
+    assert_frame_equal(*(each.head(30) for each in bands))
 
 
 def test_folds_ignore_row_order_and_new_units(made_up):
