@@ -8,6 +8,7 @@ import polars as pl
 from audits.formula import Formula
 from audits.regression.design import Design
 from catalog.catalogue import Catalogue
+from catalog.files import Files
 from catalog.importer import Importer
 
 TERMS = pl.Schema(
@@ -32,6 +33,30 @@ class Costing:
     """`unit_id`, `low` and `high`: the fair prices, where the formula knows its own error."""
 
 
+DISAGREEMENTS = pl.Schema(
+    dict.fromkeys(["unit_id", "faction", "unit", "item"], pl.String())
+    | {"catalogue": pl.Int64(), "official": pl.Int64(), "status": pl.String()}
+)
+
+
+@dataclass(frozen=True)
+class Reconciliation:
+    version: str
+    """The official list's own name for its version."""
+    compared: pl.DataFrame
+    """`unit_id` and `faction` of each unit that has a price on both sides."""
+    disagreements: pl.DataFrame
+    """DISAGREEMENTS: each price that differs, or that is on one side only."""
+
+
+@dataclass(frozen=True)
+class OfficialPrices:
+    """The files in which a game's publisher lists prices, and how to check a catalogue by them."""
+
+    suffixes: tuple[str, ...]
+    reconcile: Callable[[Catalogue, Files], Reconciliation]
+
+
 @dataclass(frozen=True)
 class Game:
     importer: Importer
@@ -39,3 +64,4 @@ class Game:
     """The features that a fitted formula prices, and by which units are alike."""
     cost: Callable[[Catalogue, Formula], Costing] | None = None
     """The game's own formula, for files with no `[fit]` section."""
+    official: OfficialPrices | None = None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 from xml.etree.ElementTree import Element
 
-from catalog.battlescribe.documents import MAX_DEPTH, local, number, parts_of, too_deep
+from catalog.battlescribe.documents import MAX_DEPTH, as_number, local, number, parts_of, too_deep
 from catalog.battlescribe.modifiers import NONE, Modifiers, Query, read_modifiers
 
 GROUP = "group"
@@ -83,6 +83,7 @@ class Entry:
         "_target",
         "categories",
         "constraints",
+        "default_amount",
         "element",
         "hidden",
         "home",
@@ -106,6 +107,7 @@ class Entry:
     categories: tuple[Element, ...]
     constraints: tuple[Query, ...]
     modifiers: Modifiers
+    default_amount: float
 
     def __init__(self, element: Element, home: Home, depth: int = 0) -> None:
         if depth > MAX_DEPTH:
@@ -123,20 +125,34 @@ class Entry:
             self.hidden = target.hidden or get("hidden") == "true"
             self.ids = target.ids | {own}
             self.categories, self.constraints = target.categories, target.constraints
-            self.modifiers = target.modifiers
+            self.modifiers, self.default_amount = target.modifiers, target.default_amount
         else:
             self.id, self.name = wanted or own, get("name", "")
             self.kind = _KINDS.get(local(element.tag)) or get("type", "upgrade")
             self.hidden = get("hidden") == "true"
             self.ids = frozenset((self.id, own, self.kind))
             self.categories, self.constraints, self.modifiers = (), (), NONE
+            self.default_amount = 0
+        if amount := get("defaultAmount"):
+            self.default_amount = as_number(amount.partition(",")[0]) or 0
         if parts:
             self.modifiers = read_modifiers(parts, self.modifiers)
             if "constraints" in parts:
-                self.constraints += tuple(map(Query.read, parts["constraints"]))
+                own_constraints = tuple(map(Query.read, parts["constraints"]))
+                self.constraints += own_constraints
+                if "modifiers" in parts:
+                    self.default_amount = self.default_amount or self._lifted(own_constraints)
             if "categoryLinks" in parts:
                 self.categories += tuple(parts["categoryLinks"])
                 self.ids |= self.category_ids
+
+    def _lifted(self, constraints: tuple[Query, ...]) -> float:
+        """A minimum that a modifier always takes away, which is how BattleScribe marks a default."""
+        for constraint in constraints:
+            lifts = self.modifiers.get(constraint.id, ()) if constraint.type == "min" else ()
+            if any(each.type == "set" and not each.queries for each in lifts):
+                return constraint.value
+        return 0
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.name}>"

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from xml.etree.ElementTree import Element
 
 from catalog.battlescribe.conditions import count, scope_of, threshold, times_applied
-from catalog.battlescribe.documents import MAX_DEPTH, as_number, too_deep
+from catalog.battlescribe.documents import MAX_DEPTH, too_deep
 from catalog.battlescribe.entries import GROUP, MISSING, Entry
 from catalog.battlescribe.library import Document
 from catalog.battlescribe.modifiers import AFFECTS, Query
@@ -128,7 +128,10 @@ class Selection:
         scope = constraint.scope
         if scope != "parent":
             within = scope_of(scope, self)
-            if not (within is self.holder or (self.kind == GROUP and within is self)):
+            beside = within and within.holder is self.holder and self is not self.root
+            if within is not self.holder and not (
+                beside and (scope != "self" or self.kind == GROUP)
+            ):
                 return False
         return not constraint.flag("percentValue")
 
@@ -187,13 +190,11 @@ class Selection:
     def categories(self) -> dict[str, tuple[str, bool]]:
         """Each category's name and whether it is the primary one, by its id."""
         names = self.army.library.categories
-        found = {
-            (key := link.get("targetId", "")): (
-                names.get(key) or link.get("name", ""),
-                link.get("primary") == "true",
-            )
-            for link in self.entry.categories
-        }
+        found: dict[str, tuple[str, bool]] = {}
+        for link in self.entry.categories:
+            key = link.get("targetId", "")
+            if key not in found or link.get("primary") == "true":
+                found[key] = (names.get(key) or link.get("name", ""), link.get("primary") == "true")
         for modifier in self.entry.modifiers.get("category", ()):
             key = modifier.value
             if not times_applied(modifier, self):
@@ -262,20 +263,19 @@ class Selection:
         if self.kind != GROUP:
             self._choose_defaults()
 
-    def _choose_defaults(self, hidden: bool = False) -> None:
+    def _choose_defaults(self, hidden: bool = False, room: int = UNLIMITED) -> None:
         for option in self.options:
+            entry = option.entry
             if option.kind == GROUP:
-                option._choose_defaults(hidden or option.hidden)
+                option._choose_defaults(hidden or option.hidden, min(room, option.most))
             elif hidden or option.hidden:
                 option.number = 0
-            elif (
-                option.entry.attribute("defaultAmount") or "defaultAmount" in option.entry.modifiers
-            ):
-                amount = as_number(option.entry.attribute("defaultAmount").partition(",")[0]) or 0
-                wanted = int(option.value("defaultAmount", amount))
-                option.number = max(option.least, min(wanted, option.most))
+            elif entry.default_amount or "defaultAmount" in entry.modifiers:
+                wanted = int(option.value("defaultAmount", entry.default_amount))
+                option.number = max(option.least, min(wanted, option.most, room))
             else:
                 option.number = option.least
+            room -= option.total() if self.kind == GROUP else 0
         if self.kind == GROUP and self.least and not hidden:
             self.fill(self.least - self.total())
 
@@ -288,14 +288,6 @@ class Selection:
             self.number += wanted
             return wanted
         added = 0
-        for option in self.options:
-            # A minimum that a modifier takes away again is how BattleScribe marks a default.
-            if option.entry.modifiers and not option.number:
-                written = (it.value for it in option.entry.constraints if it.type == "min")
-                default = self.entry.attribute("defaultSelectionEntryId")
-                added += (
-                    0 if default else option.fill(min(wanted - added, int(max(written, default=0))))
-                )
         for option in self.preferred():
             added += option.fill(wanted - added)
             if added >= wanted:

@@ -12,6 +12,7 @@ from catalog.text import tidy
 from catalog.wh40k.source import ARMIES, is_setting
 from schemas.names import slug
 
+UNALIGNED = "Unaligned Forces"
 _FILLER = {"library", "imperium", "chaos", "xenos", "adeptus", "of", "the", "faction"}
 
 
@@ -22,24 +23,31 @@ class Listing(NamedTuple):
     faction: str
 
 
+type _Offer = tuple[Entry, Document, Document]
+"""An entry, an army that can take it, and the catalogue that lists it for that army."""
+
+
 def listings(library: Library) -> list[Listing]:
-    offers: dict[tuple[str, str], list[tuple[Entry, Document, Document]]] = defaultdict(list)
+    offers: dict[tuple[str, str], list[_Offer]] = defaultdict(list)
     for army in library.catalogues:
         for lister in army.imported:
             for entry in _roots(lister.entries):
                 file = "" if entry.kind == MISSING else entry.file
                 offers[entry.id, file].append((entry, army, lister))
-    for entry in _roots(library.system.entries):
-        offers.setdefault((entry.id, entry.file), [(entry, library.system, library.system)])
     files = {document.file: document for document in (*library.catalogues, library.system)}
-    return [_home(each, files) for each in offers.values()]
+    found = [_home(each, files) for each in offers.values()]
+    # What the game system itself lists without a price is for campaigns and missions.
+    for entry in _roots(library.system.entries):
+        if (entry.id, entry.file) not in offers and entry.cost(library.points):
+            found.append(Listing(entry, library.system, UNALIGNED))
+    return found
 
 
 @lru_cache(maxsize=256)
 def faction_of(catalogue: str) -> str:
     """`Blood Angels` for `Imperium - Adeptus Astartes - Blood Angels`."""
     parts = [re.sub(r"(?i)\blibrary\b", "", part).strip() for part in tidy(catalogue).split(" - ")]
-    name = next(filter(None, reversed(parts)), "Unaligned")
+    name = next(filter(None, reversed(parts)), UNALIGNED)
     return ARMIES.get(name, name)
 
 
@@ -47,26 +55,25 @@ def _roots(entries: list[Entry]) -> Iterator[Entry]:
     return (entry for entry in entries if entry.kind != GROUP and not is_setting(entry.name))
 
 
-def _home(offers: list[tuple[Entry, Document, Document]], files: dict[str, Document]) -> Listing:
+def _home(offers: list[_Offer], files: dict[str, Document]) -> Listing:
     first = offers[0][0]
     if first.kind == MISSING:
         origin = next((name for _, _, lister in offers for name in lister.absent), "")
         shared = "library" in origin.lower() or not origin
     else:
         origin, shared = files[first.file].name, files[first.file].is_library
-    names = (link.get("name", "") for link in first.categories)
-    keywords = {_words(name) for name in names if name.startswith("Faction")}
 
-    def claim(offer: tuple[Entry, Document, Document]) -> tuple[bool, bool, int, bool]:
-        _, army, lister = offer
-        return (
-            army.name == origin and not army.is_library,
-            _words(faction_of(army.name)) in keywords and not army.is_library,
-            0 if army.is_library else len(_words(army.name) & _words(origin)),
-            army is lister and not army.is_library,
-        )
+    def claim(offer: _Offer) -> tuple[bool, bool, int, bool]:
+        """It defines the datasheet, is its faction keyword, is named like its file, lists it."""
+        entry, army, lister = offer
+        if army.is_library:
+            return False, False, 0, False
+        names = (link.get("name", "") for link in entry.categories)
+        keywords = [_words(name) for name in names if name.startswith("Faction")]
+        alike = len(_words(army.name) & _words(origin))
+        return army.name == origin, _words(faction_of(army.name)) in keywords, alike, army is lister
 
-    offer = max(offers, key=claim)
+    offer = max(sorted(offers, key=lambda offer: faction_of(offer[1].name)), key=claim)
     entry, army, _ = offer
     claimed = any(claim(offer)) and (shared or first.kind != MISSING)
     if not claimed:

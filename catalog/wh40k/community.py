@@ -34,7 +34,7 @@ def read_community(files: Files) -> Draft:
         edition, used = _edition(library.system), set[str]()
         for document in library.catalogues:
             for name in document.absent:
-                problem = f'links to "{name}", which is absent from the source'
+                problem = "is linked to, and is absent from the source"
                 draft.add(
                     "faults", Place(document.file), file=document.file, text=name, problem=problem
                 )
@@ -97,9 +97,16 @@ def _read(sheet: Datasheet, listing: Listing) -> list[Fault] | None:
     tree.build(root, paid=bool(costs))
     Limits(sheet, root, tree.owners).build()
     for part in parts:
-        cost = costs.get(part, 0) + extra.get(part.selection.entry.id, 0)
-        if 0 < cost <= MAX_POINTS and not (part.has_models and part.comes_with(None)):
-            sheet.prices.setdefault(part.name, Price(round(cost)))
+        if part.has_models:
+            cost = (
+                sheet.options[tree.owners[part][0]].points
+                if part in costs and part in tree.owners
+                else 0
+            )
+        else:
+            cost = round(costs.get(part, 0) + extra.get(part.selection.entry.id, 0))
+        if 0 < cost <= MAX_POINTS:
+            sheet.prices.setdefault(part.name, Price(cost))
     read_keywords(sheet, root, parts)
     read_abilities(sheet, parts)
     if max(sheet.default_loadout()[1].values(), default=0) > MAX_COUNT:

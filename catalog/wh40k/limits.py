@@ -48,9 +48,9 @@ class Limits:
             entry = part.selection.entry
             if part is not self.root:
                 for constraint in entry.constraints:
-                    if constraint.type == "max" and constraint.field == "selections":
-                        if constraint.scope != "parent" and not part.selection.is_own(constraint):
-                            self._wide(part, constraint)
+                    is_max = constraint.type == "max" and constraint.field == "selections"
+                    if is_max and constraint.scope not in ("parent", "self"):
+                        self._wide(part, constraint)
                 if entry.modifiers:
                     self._dependent(part)
             for modifier in entry.modifiers.get("error", ()):
@@ -77,7 +77,7 @@ class Limits:
     def _dependent(self, part: Part) -> None:
         """Bounds that move with the number of another choice."""
         selection, entry = part.selection, part.selection.entry
-        fields = ["hidden", *(each.id for each in entry.constraints if selection.is_own(each))]
+        fields = ["hidden", *(each.id for each in entry.constraints if each.scope == "parent")]
         modifiers = [each for field in fields for each in entry.modifiers.get(field, ())]
         queries = _choices_in(modifiers, self.parts)
         if not queries:
@@ -95,7 +95,7 @@ class Limits:
             with _supposing(selection, {query.child: now + step}):
                 least, moved = selection.least, _room(selection, widest)
             slope = (moved - most) * step
-            self._widen(part, least, moved if per == their_per else 0)
+            self._widen(part, least, moved if per == their_per and moved > most else 0)
             if per != their_per or not slope:
                 continue
             if slope < 0:
@@ -163,7 +163,7 @@ class Limits:
         weights: Counter[str] = Counter()
         for part in top.walk():
             if child in part.selection.ids and part is not self.root:
-                for member in _members(part):
+                for member in part.members():
                     if member in self.owners:
                         name, times = self.owners[member]
                         weights[name] += times
@@ -185,19 +185,19 @@ class Limits:
     def _add(self, weights: dict[str, int], per: str, most: int) -> None:
         """Keep a limit that can bind, and that the source's own default loadout obeys."""
         sheet = self.sheet
-        limit = Limit(weights, per, most)
-        if self._most_of(weights, per) <= most or limit in sheet.limits.values():
+        if self._most_of(weights, per) <= most:
             return
         if max(most, *map(abs, weights.values())) > MAX_COUNT:
             return
         if per == "unit" and sum(n * sheet.in_default(it) for it, n in weights.items()) > most:
             return
+        for rule, other in sheet.limits.items():
+            if other[:2] == (weights, per):
+                sheet.limits[rule] = Limit(weights, per, min(most, other.most))
+                return
         names = sorted({name.rpartition(": ")[2] for name in weights})
-        sheet.limits[unused(f"limit on {', '.join(names[:3])}", sheet.limits)] = limit
-
-
-def _members(part: Part) -> list[Part]:
-    return [it for each in part.parts for it in _members(each)] if part.is_group else [part]
+        rule = unused(f"limit on {', '.join(names[:3])}", sheet.limits)
+        sheet.limits[rule] = Limit(weights, per, most)
 
 
 def _room(selection: Selection, widest: int) -> int:

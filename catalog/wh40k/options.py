@@ -62,14 +62,19 @@ class OptionTree:
         if (not selection.least and selection.most == UNLIMITED) or fixed:
             self._members(part.parts, holder, parent, cap)
         elif parent != holder or _matters(part) or self._paid:
-            members = [each for each in part.walk() if not each.is_group]
+            members = part.members()
             taken = [each.name for each in members if each.selection.number]
             first = min(taken or [each.name for each in members], default="nothing")
             option = Option(parent, "group", selection.least, 0, selection.total())
             name = self._add(_within(holder, f"choice of {first}"), option)
             self._members(part.parts, holder, name, min(cap, selection.most))
             room = sum(each.most for each in self.sheet.options.values() if each.parent == name)
-            _bound(option, min(selection.most, room))
+            _bound(
+                option,
+                min(
+                    selection.most, room, self.size if all(it.is_model for it in members) else room
+                ),
+            )
 
     def _option(self, part: Part, holder: str | None, parent: str | None, cap: int) -> None:
         selection = part.selection

@@ -59,6 +59,10 @@ class Part:
             found += part.walk() if part.parts else (part,)
         return found
 
+    def members(self) -> list[Part]:
+        """Itself, or for a group the entries in it."""
+        return [it for part in self.parts for it in part.members()] if self.is_group else [self]
+
     def line(self) -> Iterator[Part]:
         """Itself and all above it."""
         part: Part | None = self

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from catalog.battlescribe.conditions import scope_of
 from catalog.battlescribe.entries import GROUP
+from catalog.battlescribe.modifiers import Query
 from catalog.battlescribe.selection import UNLIMITED, Selection
 from catalog.wh40k.datasheet import Price, size_name
 from catalog.wh40k.parts import Part
@@ -46,7 +47,7 @@ class Sizer:
         start = self._size()
         if not self.entries or start.models > MAX_MODELS:
             return [start]
-        found, seen, waiting = [], set(), deque([start.state])
+        found, seen, waiting = [], set[object](), deque([start.state])
         while waiting and len(seen) < _MAX_STATES:
             self._restore(waiting.popleft())
             size, legal = self._size(), self._is_legal()
@@ -203,12 +204,14 @@ def compulsory_cost(holder: Part, points: str) -> float:
     """The least that the wargear of a model or a unit can cost."""
     total = 0.0
     for part in holder.parts:
-        if not part.has_models and (part.is_group or part.selection.least):
-            total += part.selection.least * cost_of_one(part, points) if not part.is_group else 0
-            if part.is_group:
-                total += compulsory_cost(part, points)
-                free = part.selection.least - sum(each.selection.least for each in part.parts)
-                total += free * cost_of_one(part, points) if free > 0 else 0
+        if part.has_models:
+            continue
+        free = part.selection.least
+        if part.is_group:
+            total += compulsory_cost(part, points)
+            free -= sum(each.selection.least for each in part.parts)
+        if free > 0:
+            total += free * cost_of_one(part, points)
     return total
 
 
@@ -231,17 +234,16 @@ def _has_room(selection: Selection) -> bool:
 
 def _has_other_limits(selection: Selection) -> bool:
     entry = selection.entry
-    return "error" in entry.modifiers or any(
-        each.field == "selections"
-        and _in_unit(each.scope, selection)
-        and not selection.is_own(each)
-        for each in entry.constraints
-    )
+    return "error" in entry.modifiers or any(_is_wide(it, selection) for it in entry.constraints)
 
 
-def _in_unit(scope: str, selection: Selection) -> bool:
-    within = scope_of(scope, selection)
-    return within is not None and within.root is selection.root and selection is not selection.root
+def _is_wide(constraint: Query, selection: Selection) -> bool:
+    """Whether a constraint counts across the unit, and so is not in `least` or `most`."""
+    if constraint.field != "selections" or constraint.scope == "parent":
+        return False
+    within = scope_of(constraint.scope, selection)
+    inside = within is not None and within.root is selection.root
+    return inside and selection is not selection.root and not selection.is_own(constraint)
 
 
 def _broken(selection: Selection) -> list[str]:
@@ -249,6 +251,6 @@ def _broken(selection: Selection) -> list[str]:
     own = [
         each.id
         for each in selection.entry.constraints
-        if each.field == "selections" and _in_unit(each.scope, selection) and selection.breaks(each)
+        if _is_wide(each, selection) and selection.breaks(each)
     ]
     return own + [f"!{error}" for error in selection.errors()]

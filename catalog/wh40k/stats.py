@@ -16,6 +16,7 @@ from schemas.wh40k import MODELS, WEAPONS
 NONE = ("-", "n/a", "na", "none")
 _NUMBER = re.compile(r"""\+?(-?\d{1,9}) ?(?:[+"*:_ ]|''|in\b|inch(?:es)?)*""", re.ASCII)
 _SMALL_WORDS = {"a", "and", "in", "of", "on", "or", "the", "to", "w/", "with"}
+_INITIALS = re.compile(r"atv|[ivx]{2,4}|[a-z]{1,2}\d+")
 _WORD = re.compile(r"[^\s\-(\[]+")
 
 
@@ -79,10 +80,13 @@ def title(name: str) -> str:
     """One spelling of a name whose capitals drift between versions: `Bolt Rifle`."""
 
     def capital(word: re.Match[str]) -> str:
-        text = word[0]
+        text = word[0].lower()
+        if _INITIALS.fullmatch(text):
+            return text.upper()
         return text if word.start() and text in _SMALL_WORDS else text[0].upper() + text[1:]
 
-    return _WORD.sub(capital, plain(name).strip("\u27a4\u25ba>* ").lower())
+    name = plain(name).strip("\u27a4\u25ba>* ")
+    return _WORD.sub(capital, name)
 
 
 @lru_cache(maxsize=1 << 14)
