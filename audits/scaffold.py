@@ -18,7 +18,8 @@ from schemas.names import unknown
 _LINES = {
     MARKER: ["Commands run in this folder, or below it, keep their versions here."],
     # A rule that covers every snapshot keeps DVC from adding a line for each, which would conflict.
-    ".gitignore": ["/.audit/", "/audit.duckdb*", "/snapshots/*/*/"],
+    # Without the `?`, DVC takes it to cover the folder with the pointers as well.
+    ".gitignore": ["/.audit/", "/audit.duckdb*", "/snapshots/*/?*/"],
     # DVC hashes bytes, so line endings must not be converted.
     ".gitattributes": ["/catalogues/** -text", "/results/** -text"],
 }

@@ -77,12 +77,7 @@ def _start(
 
 for _panel, _names in PANELS.items():
     for _name in _names:
-        try:  # TEMPORARY, until every command exists
-            _command = getattr(import_module(f"cli.commands.{_name}"), _name)
-        except Exception as _error:
-            if f"cli.commands.{_name}" not in str(_error):
-                note(f"{_name}: {_error!r}")
-            continue
+        _command = getattr(import_module(f"cli.commands.{_name}"), _name)
         app.command(_name.rstrip("_"), rich_help_panel=_panel)(_command)
 
 

@@ -6,7 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 from cli.options import Format
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 ROWS = 40
+_NARROW = 12  # A column is never squeezed below this.
 _STYLES = {"underpriced": "cyan", "overpriced": "yellow", "under": "cyan", "over": "yellow"}
 
 
@@ -141,24 +142,36 @@ def _table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> RenderableT
     from rich.table import Table
     from rich.text import Text
 
+    texts = [[cell_text(cell) for cell in row] for row in rows]
+    widths = [max(map(len, cells)) for cells in zip(columns, *texts, strict=True)]
     table = Table(box=None, pad_edge=False, padding=(0, 1), header_style="bold underline")
-    for index, name in enumerate(columns):
-        numeric = _numeric(index, rows)
-        short = all(len(cell_text(row[index])) <= 12 for row in rows) and len(columns) <= 9
-        table.add_column(
-            Text(name), justify="right" if numeric else "left", no_wrap=short, overflow="fold"
-        )
-    for row in rows:
-        table.add_row(*(Text(text, _STYLES.get(text, "")) for text in map(cell_text, row)))
+    if rows and sum(min(width, _NARROW) + 2 for width in widths) - 2 > _width():
+        # Too many columns to stand side by side, so each row is listed down the page.
+        table.show_header = False
+        table.add_column(no_wrap=True, style="bold")
+        table.add_column(overflow="fold")
+        for row in texts:
+            for pair in zip(columns, row, strict=True):
+                table.add_row(*map(Text, pair))
+            table.add_row()
+        return table
+    for index, (name, width) in enumerate(zip(columns, widths, strict=True)):
+        justify: Literal["left", "right"] = "right" if _numeric(index, rows) else "left"
+        table.add_column(Text(name), justify=justify, no_wrap=width <= _NARROW, overflow="fold")
+    for row in texts:
+        table.add_row(*(Text(text, _STYLES.get(text, "")) for text in row))
     return table
+
+
+def _width() -> int:
+    """Piped lines are not wrapped, so that grep sees a whole row."""
+    return shutil.get_terminal_size((100_000, 24)).columns
 
 
 def _render(renderable: RenderableType, style: str | None = None) -> None:
     from rich.console import Console
 
-    # Piped lines are not wrapped, so that grep sees a whole row.
-    width = shutil.get_terminal_size((100_000, 24)).columns
-    console = Console(width=width, markup=False, highlight=False, emoji=False)
+    console = Console(width=_width(), markup=False, highlight=False, emoji=False)
     with console.capture() as captured:
         console.print(renderable, style=style)
     write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))

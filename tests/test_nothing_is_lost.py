@@ -24,7 +24,8 @@ def write():
 if fault == "kill":
     sys.addaudithook(lambda event, _: event == "os.rename" and write())
     replace = loading._replace
-    loading._replace = lambda *given: (replace(*given), given[3] in ("units", "findings") and write())
+    halts = ("units", "findings")
+    loading._replace = lambda *given: (replace(*given), given[3] in halts and write())
 elif fault == "disk":
     resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 main()

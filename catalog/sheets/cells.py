@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from schemas.names import slug
 
-_PLAIN = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,25})?|[.,]\d{1,25})", re.ASCII)
+_PLAIN = re.compile(r"[+-]?(\d{1,15}([.,]\d{0,25})?|[.,]\d{1,25})(E[+-]\d\d)?", re.ASCII)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(([, '])\d{3})(\2\d{3}){0,3}(\.\d{1,25})?", re.ASCII)
 _MAYBE_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}", re.ASCII)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")

@@ -19,6 +19,7 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = TEXT_SUFFIXES + WORKBOOK_SUFFIXES
 HEADER_WITHIN = 50
 MAX_CELLS = 20_000_000
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
 
 
 @dataclass(frozen=True)
@@ -51,11 +52,14 @@ def read_grids(name: str, content: bytes, score: Callable[[list[str]], int]) -> 
 def _decoded(name: str, content: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    encodings = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-    best = from_bytes(content, cp_isolation=encodings, threshold=1.0).best()
-    if best is None:
-        raise AuditError(f"{name}: is not UTF-8, UTF-16 or Windows-1252 text; save it as UTF-8 CSV")
-    return str(best)
+    # The order decides, and not the library's guess, which takes rare letters for a wrong encoding.
+    matches = from_bytes(
+        content, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
+    )
+    for match in sorted(matches, key=lambda match: _ENCODINGS.index(match.encoding)):
+        if "\0" not in str(match):
+            return str(match)
+    raise AuditError(f"{name}: is not UTF-8, UTF-16 or Windows-1252 text; save it as UTF-8 CSV")
 
 
 def _rows(name: str, text: str, separator: str) -> Iterator[list[str]]:
@@ -98,7 +102,7 @@ def _workbook(name: str, content: bytes) -> list[Grid]:
                 for row in cells
             ]
             # A cell that is merged down a column belongs to each of its rows.
-            for (top, column), (bottom, _) in sheet.merged_cell_ranges() if merges else []:
+            for (top, column), (bottom, _) in sheet.merged_cell_ranges if merges else []:
                 for row in rows[top + 1 : bottom + 1] if column <= sheet.total_width else []:
                     row[column] = rows[top][column]
             grids.append(Grid(f"{name} [{title}]", title, rows))

@@ -34,12 +34,10 @@ def diff(
     game: GameArgument,
     before: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[A]", help="VERSION or VERSION@FORMULA. Default: the one before B."
-        ),
+        typer.Argument(metavar="A", help="VERSION or VERSION@FORMULA. Default: the one before B."),
     ] = None,
     after: Annotated[
-        str | None, typer.Argument(metavar="[B]", help="The same. Default: the default version.")
+        str | None, typer.Argument(metavar="B", help="The same. Default: the default version.")
     ] = None,
     formula: Annotated[
         str | None,

@@ -17,7 +17,7 @@ def import_(
     source: Annotated[
         str | None,
         typer.Argument(
-            metavar="[SOURCE]",
+            metavar="SOURCE",
             help="A sheet, folder, archive, git repository, bundle or URL. "
             "Default: the community's repository, over the network.",
         ),

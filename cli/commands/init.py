@@ -9,7 +9,7 @@ from cli.output import note
 
 def init(
     folder: Annotated[
-        Path | None, typer.Argument(metavar="[DIR]", help="Default: the current folder.")
+        Path | None, typer.Argument(metavar="DIR", help="Default: the current folder.")
     ] = None,
     copy: Annotated[
         list[str] | None,

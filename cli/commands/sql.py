@@ -12,7 +12,7 @@ _ROWS = 200
 
 def sql(
     query: Annotated[
-        str | None, typer.Argument(metavar="[QUERY]", help="Leave out to list tables and columns.")
+        str | None, typer.Argument(metavar="QUERY", help="Leave out to list tables and columns.")
     ] = None,
     all: AllOption = False,
     format: FormatOption = Format.table,

@@ -8,7 +8,7 @@ from cli.session import open_game
 
 
 def versions(
-    game: Annotated[str | None, typer.Argument(metavar="[GAME]", help="Default: all.")] = None,
+    game: Annotated[str | None, typer.Argument(metavar="GAME", help="Default: all.")] = None,
     format: FormatOption = Format.table,
     workspace: WorkspaceOption = None,
 ) -> None:

@@ -81,6 +81,13 @@ def test_a_cell_merged_down_a_column_belongs_to_each_row(tmp_path):
     assert found["units"]["trick"].to_list() == ["fly", "fly"]
 
 
+@given(st.text("a\u00b2\u00df\u00e9\u00c6\u00f1\u0161\u20ac", min_size=1, max_size=30))
+def test_rare_letters_are_never_taken_for_another_encoding(name):
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"):
+        content = f"{HEADER}\nRed,\u00e9 {name},5,1,1,".encode(encoding)
+        assert GAME.importer.read({"a.csv": content})["units"]["unit"].item() == f"\u00e9 {name}"
+
+
 @given(st.permutations([f"Red,Fighter {n},{n},{n},1," for n in range(6)]))
 def test_row_order_changes_no_snapshot(rows):
     assert read(HEADER, *rows).snapshot == read(HEADER, *sorted(rows)).snapshot
