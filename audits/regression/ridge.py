@@ -44,15 +44,20 @@ class Moments:
 def totals(sample: Sample) -> tuple[Floats, Floats, Floats]:
     """The first arguments of `Moments.of`. Those of separate units add up."""
     both = np.column_stack([sample.x, sample.y])
-    members = (sample.army == np.arange(len(sample.armies))[:, None]).astype(np.float64)
-    return both.T @ both, members @ both, members.sum(axis=1)
+    return both.T @ both, *_by_army(both, sample.army, len(sample.armies))
 
 
 def deviations(values: Floats, army: Indices) -> Floats:
     """Each row, less the mean of its army's rows."""
-    members = (army == np.arange(army.max() + 1)[:, None]).astype(np.float64)
-    means = (members / np.maximum(members.sum(axis=1, keepdims=True), 1)) @ values
-    return np.asarray(values - means[army])
+    sums, counts = _by_army(values, army, army.max() + 1)
+    return np.asarray(values - (sums.T / np.maximum(counts, 1)).T[army])
+
+
+def _by_army(values: Floats, army: Indices, armies: int) -> tuple[Floats, Floats]:
+    """The sum of each army's rows, and their number."""
+    counts = np.bincount(army, minlength=armies)
+    rows = np.split(np.argsort(army, stable=True), counts.cumsum()[:-1])
+    return np.array([values[own].sum(axis=0) for own in rows]), counts.astype(np.float64)
 
 
 def ridge(sample: Sample, moments: Moments, penalty: float, robust: float | None) -> Floats:
