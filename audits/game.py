@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import polars as pl
 
@@ -9,7 +10,9 @@ from audits.formula import Formula
 from audits.regression.design import Design
 from catalog.catalogue import Catalogue
 from catalog.files import Files
-from catalog.importer import Importer
+
+if TYPE_CHECKING:
+    from catalog.importer import Importer
 
 TERMS = pl.Schema(
     {"unit_id": pl.String, "term": pl.String, "input": pl.String, "points": pl.Float64}

@@ -3,6 +3,7 @@
 import gc
 import io
 import logging
+import os
 import sys
 from importlib import import_module
 from typing import Annotated, Any
@@ -84,6 +85,10 @@ for _panel, _names in PANELS.items():
 def main() -> None:
     # A command is short-lived and makes little garbage, and collecting slows every import.
     gc.set_threshold(200_000)
+    # Starting BLAS's threads costs more than they save on matrices as small as ours.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pandera would spend a tenth of a second loading this wherever it happens to be installed.
+    sys.modules["hypothesis"] = None  # type: ignore[assignment]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:

@@ -5,7 +5,7 @@ import logging
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from catalog.files import Files
 from catalog.problems import Place, Problems
@@ -101,6 +101,7 @@ def read_sheets(files: Files, forms: Sequence[Form], problems: Problems) -> Shee
     return sheets
 
 
+@lru_cache(maxsize=4096)
 def _plain(heading: str) -> str:
     return slug(re.sub(r"\([^()]*\)", "", heading)).replace("-", "")
 

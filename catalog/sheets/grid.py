@@ -6,7 +6,6 @@ import re
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import PurePosixPath
 
 from catalog.files import MAX_FILE_BYTES, suffix
@@ -41,9 +40,11 @@ def read_grids(name: str, content: bytes, score: Callable[[list[str]], int]) -> 
     if hint := re.match(r'"?sep=(.)', text, re.IGNORECASE):
         separators = hint[1] + separators
 
+    lines = text[:500_000].splitlines()[:HEADER_WITHIN]
+
     def best_header(separator: str) -> int:
-        lines = islice(io.StringIO(text, newline=None), HEADER_WITHIN)
-        return max((score(line[:10_000].split(separator)) for line in lines), default=0)
+        scores = (score(line.split(separator)) for line in lines if separator in line)
+        return next((found for found in scores if found > 1), 0)
 
     separator = max(separators, key=best_header)
     return [Grid(name, PurePosixPath(name).stem, list(_rows(name, text, separator)), separator)]
