@@ -36,10 +36,8 @@ def equivalent_attack(rolls: Sequence[Roll], yace: Yace) -> tuple[float, str]:
             attack, wounds, chance = _attack_on(target, harms, yace)
             matched = wound_chance(attack, target.defense, yace.die, wounds)
             harm = "destroys" if wounds == target.life else f"inflicts {wounds}+ on"
-            working.append(
-                f"{harm} a {name} figure {percent(chance)}, like attack {attack}"
-                f" ({percent(matched)})"
-            )
+            odds = f"{percent(chance)}, as attack {attack} does {percent(matched)}"
+            working.append(f"{harm} a {name} figure {odds}")
             dice += attack * target.figures
             figures += target.figures
     return dice / figures, "; ".join(working)
@@ -71,7 +69,7 @@ def boosted_attack(attack: float, rolls: Sequence[Roll], yace: Yace) -> tuple[fl
         equivalent = _nearest(lambda dice: wound_chance(dice, defense, yace.die), chance, dice)
         matched = percent(wound_chance(equivalent, defense, yace.die))
         working.append(
-            f"wounds a squad figure {percent(chance)}, like attack {equivalent} ({matched})"
+            f"wounds a squad figure {percent(chance)}, as attack {equivalent} does {matched}"
         )
         attack += equivalent - dice
     if adding := [roll for roll in rolls if roll.outcome == "adds"]:
@@ -96,7 +94,7 @@ def equivalent_defense(
     chance = max(unsaved, 1 - SUREST) * wound_chance(attack, defense, yace.die)
     dice = _nearest(lambda dice: -wound_chance(attack, dice, yace.die), -chance, defense)
     matched = percent(wound_chance(attack, dice, yace.die))
-    return dice, f"attack {attack} wounds {percent(chance)}, like defense {dice} ({matched})"
+    return dice, f"attack {attack} wounds it {percent(chance)}, and defense {dice} alone {matched}"
 
 
 def _attackers(opponents: Opponents) -> dict[tuple[str, str], Fraction]:

@@ -42,8 +42,8 @@ def steps(card: Card, yace: Yace) -> list[Step]:
     for name, factor, working in turn_factors(card, yace):
         # A multiplier would turn a gift into a discount below zero.
         cost = max(points(variables(found), yace), 0)
-        working += f", so x{factor:.3g} of {cost:.4g}"
-        found.append(Step(name, working, {TURNS: cost * (factor - 1)}))
+        text = f"x{factor:.3g} of {cost:.4g} ({working})"
+        found.append(Step(name, text, {TURNS: cost * (factor - 1)}))
     return found
 
 
@@ -69,9 +69,9 @@ def _printed(card: Card, yace: Yace) -> Iterator[Step]:
     yield Step("range", str(card.range), {"range": card.range})
     yield Step("attack", str(card.attack), {"attack": card.attack})
     yield Step("defense", str(card.defense), {"defense": card.defense})
-    yield Step("figures", f"{card.figures} attacking each turn", {"attacks_per_turn": card.figures})
+    yield Step("attacks per turn", str(card.figures), {"attacks_per_turn": card.figures})
     if card.type == "common squad":
-        yield Step("type", card.type, {"common_squad": 1})
+        yield Step("common squad", "yes", {"common_squad": 1})
     yield Step("constant", "every card", {"constant": 1})
 
 
@@ -79,11 +79,11 @@ def _lives(card: Card, yace: Yace) -> Step:
     if not card.is_squad:
         return Step("life", str(card.life), {"lives": card.life})
     if yace.squad_lives == "figures":
-        return Step("life", f"{card.figures} figures, each counted once", {"lives": card.figures})
+        return Step("life", f"{card.figures} (one for each figure)", {"lives": card.figures})
     if card.has("shared life"):
-        return Step("life", f"{card.life}, shared by the figures", {"lives": card.life})
+        return Step("life", f"{card.life} (shared by the figures)", {"lives": card.life})
     lives = card.figures * card.life
-    return Step("life", f"{card.figures} figures x {card.life}", {"lives": lives})
+    return Step("life", f"{lives} ({card.figures} figures x {card.life})", {"lives": lives})
 
 
 def _adjusted_move(card: Card, yace: Yace) -> Iterator[Step]:
@@ -93,7 +93,7 @@ def _adjusted_move(card: Card, yace: Yace) -> Iterator[Step]:
         for multiplier in set(MOVEMENT[effect.kind]) - counted:
             factor *= getattr(yace.movement, multiplier)
         counted.update(MOVEMENT[effect.kind])
-        working = f"move {move:g} x{factor:g} = {move * factor:g}"
+        working = f"move {move * factor:g} ({move:g} x {factor:g})"
         yield Step(name, working, {"adjusted_move": move * (factor - 1)})
         move *= factor
 
@@ -102,13 +102,14 @@ def _defense(card: Card, yace: Yace) -> Iterator[Step]:
     rolled = card.defense
     for name, effect in card.having("automatic shields"):
         dice = round((effect.amount or 0) * yace.powers.defense_per_shield)
-        yield Step(name, f"defense {rolled} +{dice} = {rolled + dice}", {"defense": dice})
+        yield Step(name, f"defense {rolled + dice} ({rolled} + {dice})", {"defense": dice})
         rolled += dice
     saves, defense = [], rolled
     for name, effect in card.having("d20 defense"):
         saves.append(effect.rolls)
         equivalent, working = d20.equivalent_defense(rolled, saves, yace)
-        yield Step(name, f"{effect}: {working}", {"defense": equivalent - defense})
+        text = f"defense {equivalent} ({effect}: {working})"
+        yield Step(name, text, {"defense": equivalent - defense})
         defense = equivalent
 
 
@@ -123,16 +124,17 @@ def _attacks(card: Card, yace: Yace) -> Iterator[Step]:
 
     improved = normal_attacks(card, yace)
     for before, after in pairwise(improved):
-        working = f"{after.working}; {before.attack} becomes {after.attack}"
+        working = f"{after.attack} ({after.working}; it was {before.attack})"
         yield Step(after.power, working, change(before.attack, after.attack))
     normal, specials = improved[-1], list(special_attacks(card, yace))
     best = max(normal, *specials, key=lambda option: worth(option.attack)) if specials else normal
     for special in specials:
         attack, rival = special.attack, (normal if special is best else best).attack
-        source = "" if special.working == str(attack) else f"{special.working}; so "
+        source = "" if special.working == str(attack) else f"{special.working}; "
         verb = "replaces" if special is best else "does not beat"
-        working = f"{source}{attack} ({worth(attack):.4g}) {verb} {rival} ({worth(rival):.4g})"
-        yield Step(special.power, working, change(rival, attack) if special is best else {})
+        choice = f"worth {worth(attack):.4g}, it {verb} {rival}, worth {worth(rival):.4g}"
+        adds = change(rival, attack) if special is best else {}
+        yield Step(special.power, f"{attack} ({source}{choice})", adds)
 
 
 def turn_factors(card: Card, yace: Yace) -> Iterator[tuple[str, float, str]]:

@@ -39,7 +39,7 @@ _DETAILS = [(re.compile(pattern, re.IGNORECASE | re.ASCII), sets) for pattern, s
 _KIND = re.compile(
     rf"({_kinds(COUNTED_KINDS)}) \+?{_N}|({_kinds(PLAIN_KINDS)})\b", re.IGNORECASE | re.ASCII
 )
-_GAP = re.compile(r"[ ,./]*")
+_GAP = re.compile(r"[ ,./:()]*")
 
 _ATTACK = {"range", "targets", "spread", "combined", "extra"}
 _NEEDS = {"special attack": {"range", "attack"}, "d20 attack": {"range"}}

@@ -17,10 +17,12 @@ MAX_POWERS = 50
 
 _COMMA = re.compile(r",(?![^()]*\))")
 _NUMBERED = re.compile(r"(.*\D)(\d{1,3})")
-_DESCRIBED = re.compile(
-    r"([^:(]*?) ?(?:\((.*)\)\.?|(?<!range)(?<!attack)(?<!line)(?<!d20): ?(.*)"
-    r"|(?:- )?\b((?:r(?:ange:? ?)?\d+(?![a-wyz-]\D)|d20\b).*))",
-    re.IGNORECASE,
+_AFTER_NAME = re.compile(
+    r"[:(]|\b(?=r\d+(?:\b|a\d)|range:? ?\d|d20:? (?:on )?\d)", re.IGNORECASE | re.ASCII
+)
+# Without a number, `Extra Arms`, `Area Denial` and `d20 attack` are names.
+_OPENING = re.compile(
+    r"(?!d20\b)(?:\S*\d|(?:range|attack|line|area|zig-?zag|explosion|x):? \d)", re.IGNORECASE
 )
 
 
@@ -54,34 +56,34 @@ def _entries(cell: str) -> Iterator[str]:
     for group in cell.split(";"):
         entries: list[str] = []
         for part in _COMMA.split(group):
-            carries_on = starts_with_detail(part.strip()) or part[:1].isdigit()
-            if entries and carries_on and _has_notation(entries[-1].strip()):
+            if entries and _carries_on(entries[-1].strip(), part):
                 entries[-1] += f",{part}"
-            elif part.strip().lower() not in ("", "-", "none", "n/a"):
+            elif part.strip(" -").lower() not in ("", "none", "n/a"):
                 entries.append(part)
         yield from map(str.strip, entries)
 
 
-def _has_notation(entry: str) -> bool:
-    return not entry.endswith(")") and bool(_DESCRIBED.fullmatch(entry) or _is_notation(entry))
+def _carries_on(entry: str, after_comma: str) -> bool:
+    unfinished = _split(entry)[1] is not None and not entry.endswith(")")
+    return unfinished and (after_comma[:1].isdigit() or starts_with_detail(after_comma.strip()))
 
 
-def _is_notation(entry: str) -> bool:
-    # Without a number, `Extra Arms` and `Area Denial` are names.
-    opening = re.match(r"(?i)\d|\S*\d|(range|attack|line|area|zig-?zag|explosion|x):? \d", entry)
-    return bool(opening) and starts_with_detail(entry)
+def _split(entry: str) -> tuple[str, str | None]:
+    """A power's name, which may be empty, and its notation, if it has any."""
+    if _OPENING.match(entry) and starts_with_detail(entry):
+        return "", entry
+    name, *notation = _AFTER_NAME.split(entry, maxsplit=1)
+    return name.rstrip(" -="), next(iter(notation), None)
 
 
 def _power(entry: str, own: Glossary) -> tuple[str | None, Effect]:
     if not re.search(r"[:(]", entry) and (known := _look_up(entry, own)):
         return known
-    if _is_notation(entry):
-        return None, parse_effect(entry)
-    if described := _DESCRIBED.fullmatch(entry):
-        notation = described[described.lastindex or 0]
-        return described[1] or None, parse_effect(notation)
-    if re.search(r"[():]", entry):
-        raise ValueError('has a stray bracket or colon; write a power as "Name: what it does"')
+    name, notation = _split(entry)
+    if ")" in name:
+        raise ValueError('has a stray bracket; write a power as "Name: what it does"')
+    if notation is not None:
+        return name or None, parse_effect(notation)
     return entry, Effect(entry.lower() if entry.lower() in PLAIN_KINDS else "unknown")
 
 
@@ -90,6 +92,7 @@ def _look_up(name: str, own: Glossary) -> tuple[str, Effect] | None:
     for glossary in (own, official_powers()):
         if found := glossary.get(power_key(name)):
             return found[0], parse_effect(found[1])
-        if numbered and (found := glossary.get(power_key(f"{numbered[1]}N"))):
+        found = glossary.get(power_key(f"{numbered[1]}N")) if numbered else None
+        if numbered and found and found[0].endswith("N"):
             return found[0][:-1] + numbered[2], parse_effect(with_number(found[1], numbered[2]))
     return None
