@@ -171,8 +171,12 @@ def _sizes(bands: list[tuple[range, int]], costs: list[Cost], copy: int) -> Iter
     for sizes, points in bands:
         for size in dict.fromkeys((sizes[0], sizes[-1]) if sizes else ()):
             if all(cost.models != size for cost in listed):
-                due = next((cost.points for cost in listed if cost.models > size), None)
-                yield size_name(size, size, copy), points, due if size > listed[0].models else None
+                larger = next((cost for cost in listed if cost.models > size), None)
+                if not larger or size < listed[0].models:
+                    if copy == 1:
+                        yield size_name(size, size), points, None
+                elif larger.models not in sizes:
+                    yield size_name(size, size, copy), points, larger.points
 
 
 def _wargear(ours: dict[str, int], official: dict[str, int]) -> Iterator[_Item]:

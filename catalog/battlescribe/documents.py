@@ -22,6 +22,7 @@ MAX_BYTES = 600 * 2**20
 MAX_TAGS = 8_000_000
 MAX_NUMBER = 1e9
 
+_MANY_OBJECTS = 300_000
 _ROOTS = ("catalogue", "gameSystem")
 _TEXTS = ("description", "comment", "readme")
 _ITEMS = {
@@ -38,11 +39,20 @@ _ITEMS = {
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Halve the time of a big import, which makes a million objects and next to no garbage."""
+    """Spare a big import from garbage collection, which would double its time.
+
+    It leaves millions of objects in cycles. A command is about to end anyway, so they are set
+    aside, and collected only if another import follows.
+    """
+    if gc.get_freeze_count() > _MANY_OBJECTS:
+        gc.unfreeze()
+        gc.collect()
     gc.disable()
     try:
         yield
     finally:
+        if gc.get_count()[0] > _MANY_OBJECTS:
+            gc.freeze()
         gc.enable()
 
 
