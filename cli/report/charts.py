@@ -23,6 +23,7 @@ def spec(name: str, datasets: dict[str, Any] | None = None, **parameters: object
         json.loads((_SPECS / f"{each}.json").read_bytes()) for each in (name, "config")
     )
     params = [{"name": key, "value": value} for key, value in parameters.items()]
+    params += chart.get("params", [])
     return {**chart, "config": config, "params": params, "datasets": datasets or {}}
 
 
@@ -61,5 +62,7 @@ def prices_chart(found: PriceList) -> Spec:
         "prices",
         {"prices": prices.to_dicts()},
         suffix="%" if found.metrics.scale == "log" else "",
+        features=prices.height,
+        significant=prices["significant"].sum(),
         everything=prices.height <= 30 or not prices["significant"].any(),
     )

@@ -13,7 +13,6 @@ from audits.diff import diff, newsworthy
 from audits.findings import FLAGGED, VERDICTS, Audit, faction_named, narrowed, tally, worst_first
 from audits.matching import threads
 from catalog.store.built_in import SERIES, built_ins
-from catalog.store.parcels import Parcel
 from catalog.store.versions import Version
 from cli.report.quotations import cells_only, unquoted, without_quotations
 
@@ -72,8 +71,8 @@ class Report:
         facts = {
             "game": version.game,
             "version": version.name,
-            # A path that was only read has no date but today's.
-            "date": f"{version.date:%Y-%m-%d}" if isinstance(version.content, Parcel) else "",
+            # Any other version is dated by its import, which would make each report differ.
+            "date": f"{version.date:%Y-%m-%d}" if commit or listed else "",
             "source": version.manifest.source + (f" ({commit[:7]})" if commit else ""),
             "licence": next((each.licence for each in listed if each.label == version.label), ""),
             "snapshot": version.snapshot[:8],

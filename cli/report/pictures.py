@@ -35,7 +35,7 @@ def prices_picture(subject: str, found: PriceList) -> Spec:
     if {"name": "everything", "value": False} in chart["params"]:
         subtitle.append("Prices that could be nothing are left out.")
     title = {"text": f"{subject}: what each feature costs", "subtitle": " ".join(subtitle)}
-    return chart | {"title": title, "width": 720}
+    return chart | {"title": title, "width": 680}
 
 
 def picture(chart: Spec, ending: str) -> bytes:

@@ -1,14 +1,6 @@
 // Vega-Lite charts that fit their place on the page, and their tooltips.
 
-const EMBEDDING = {
-  mode: "vega-lite",
-  renderer: "svg",
-  actions: false,
-  defaultStyle: false,
-  tooltip: showTooltip,
-  // Errors only: Vega-Lite warns that it cannot fit the price list's height, which is never asked.
-  logLevel: 1,
-};
+const EMBEDDING = { mode: "vega-lite", renderer: "svg", actions: false, defaultStyle: false, tooltip: showTooltip };
 
 /** Draw a spec, and again whenever its place changes width. `adapt` fits a copy of it to a width. */
 function mountChart(node, spec, { adapt, onclick } = {}) {

@@ -63,7 +63,7 @@ function extremes(units, verdict) {
     element(
       "li",
       element("div.line", unitLink(unit), element("span.tone.number", signed(unit.delta))),
-      element("small", `${unit.faction} · costs ${whole(unit.published)}, expected ${whole(unit.expected)}`, unit.partial && " (partial)"),
+      element("small", `${whole(unit.published)}, expected ${whole(unit.expected)}`, unit.partial && " (partial)", ` · ${unit.faction}`),
     );
   const list = worst.length ? entries(entry)(worst) : element("p.note", "None.");
   return element(`div.card.${verdict}`, element("h2", `Most ${verdict}`), list);

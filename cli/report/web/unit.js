@@ -20,7 +20,7 @@ function startUnit() {
       : [unitHeading(address.unit, missing)];
     fill(dialog, element("div", parts));
     if (unit) document.title = `${unit.unit} · ${title}`;
-    if (line.isConnected) chart = mountChart(line, { ...report.charts.history, datasets: { history: historyRows(unit) } });
+    if (line.isConnected) chart = mountChart(line, historyChart(unit));
     dialog.showModal();
     dialog.scrollTop = 0;
   };
@@ -99,6 +99,16 @@ function historyRows({ history }) {
     const row = Object.fromEntries(Object.entries(history).map(([name, values]) => [name, values[at] ?? null]));
     return { ...row, version, written: whole(row.computed) };
   });
+}
+
+function historyChart(unit) {
+  const { published, computed, fair_low, fair_high } = unit.history;
+  const costs = [...published, ...computed, ...fair_low, ...fair_high].filter((cost) => cost !== null);
+  const spec = structuredClone(report.charts.history);
+  // The margin keeps a drift of a point or two from looking like a cliff.
+  const margin = Math.max(1, 0.1 * Math.max(...costs));
+  spec.encoding.y.scale = { domain: [Math.min(...costs) - margin, Math.max(...costs) + margin], zero: false };
+  return { ...spec, datasets: { history: historyRows(unit) } };
 }
 
 function historyOf(unit, line) {
