@@ -49,7 +49,7 @@ def totals(sample: Sample) -> tuple[Floats, Floats, Floats]:
 
 def deviations(values: Floats, army: Indices) -> Floats:
     """Each row, less the mean of its army's rows."""
-    sums, counts = _by_army(values, army, army.max() + 1)
+    sums, counts = _by_army(values, army, int(army.max()) + 1)
     return np.asarray(values - (sums.T / np.maximum(counts, 1)).T[army])
 
 
