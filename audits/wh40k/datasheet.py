@@ -12,8 +12,12 @@ from audits.wh40k.editions import editions
 from audits.wh40k.weapons import with_keywords
 from catalog.catalogue import Catalogue
 from schemas.dice import parse_dice
+from schemas.errors import AuditError
 from schemas.names import slug
 from schemas.weapon_keywords import Keyword
+
+MAX_WEAPONS = 100_000
+MAX_DEPTH = 50
 
 
 class Model(NamedTuple):
@@ -120,7 +124,17 @@ def obstacle(sheet: Datasheet) -> str | None:
         return "it has no model with stats"
     if f"{sheet.edition}e" not in editions():
         return f"the dice know the rules of {' and '.join(editions())}, and not of {sheet.edition}e"
+    if _most_weapons(sheet.options) > MAX_WEAPONS:
+        return f"its options are past the limit of {MAX_WEAPONS:,} weapons in all"
     return None
+
+
+def _most_weapons(options: Iterable[Option]) -> int:
+    return sum(
+        (1 if each.kind == "group" else max(each.most, each.default))
+        * (1 + len(each.weapons) + _most_weapons(each.children))
+        for each in options
+    )
 
 
 def _datasheet(edition: int, size: int, **rows: _Rows) -> Datasheet:
@@ -165,7 +179,9 @@ def _tree(rows: dict[str, _Rows]) -> tuple[tuple[Option, ...], tuple[Limit, ...]
         for rule, counted in zip(rules, weights, strict=True)
     )
 
-    def within(parent: str | None) -> tuple[Option, ...]:
+    def within(parent: str | None, depth: int = 0) -> tuple[Option, ...]:
+        if depth > MAX_DEPTH:
+            raise AuditError(f'"{parent}" is past the limit of {MAX_DEPTH} options in each other')
         return tuple(
             Option(
                 kind,
@@ -175,7 +191,7 @@ def _tree(rows: dict[str, _Rows]) -> tuple[tuple[Option, ...], tuple[Limit, ...]
                 points > 0,
                 tuple(weapon for weapon, count in equipment.get(name, ()) for _ in range(count)),
                 tuple(counted.get(name, 0) for counted in weights),
-                within(name),
+                within(name, depth + 1),
             )
             for name, kind, least, most, default, points in children.get(parent, ())
         )

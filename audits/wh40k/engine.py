@@ -79,6 +79,14 @@ def wounds_without_end(matchups: Sequence[Matchup]) -> Array:
     return removed
 
 
+def most_hits(odds: Odds) -> int:
+    """The most that a weapon could score, which is refused if it is past the limit."""
+    most = odds.copies * sum(map(_highest, odds.attacks)) * (1 + _highest(odds.extra_hits))
+    if most > MAX_HITS:
+        raise AuditError(f"a weapon could score {most:,} hits, past the limit of {MAX_HITS:,}")
+    return most
+
+
 def mean_failed_saves(odds: Odds) -> float:
     attacks = odds.copies * sum(map(_mean_roll, odds.attacks))
     plain_hits = odds.plain_hit + odds.critical_hit * _mean_roll(odds.extra_hits)
@@ -141,7 +149,7 @@ def _same_model(before: Array, wounded: Array) -> Array:
 
 def _failed_saves(batch: Sequence[Odds]) -> list[Array]:
     """The distribution of each weapon's failed saves, padded to a power of two."""
-    most = [_most_hits(odds.attacks, odds.copies, odds.extra_hits) for odds in batch]
+    most = [most_hits(odds) for odds in batch]
     found: dict[int, Array] = {}
     for size, rows in _groups(1 << hits.bit_length() for hits in most).items():
         group = [batch[row] for row in rows]
@@ -229,13 +237,6 @@ def _moved(chances: Array, to: NDArray[np.int64]) -> Array:
 
 def _highest(dice: Dice) -> int:
     return max(dice.count * dice.sides + dice.bonus, 0)
-
-
-def _most_hits(attacks: tuple[Dice, ...], copies: int, extra_hits: Dice) -> int:
-    most = copies * sum(map(_highest, attacks)) * (1 + _highest(extra_hits))
-    if most > MAX_HITS:
-        raise AuditError(f"a weapon could score {most:,} hits, past the limit of {MAX_HITS:,}")
-    return most
 
 
 def _check_target(models: int, wounds: int) -> None:

@@ -1,77 +1,109 @@
-"""A catalogue as the features that a formula defines."""
+"""A catalogue as a design for the regression. No unit's features depend on any other unit."""
 
-import math
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 import polars as pl
 
 from audits.formula import Formula
 from audits.game import REMARKS
-from audits.regression.design import HAS_IT, Design, Feature
-from audits.wh40k.datasheet import datasheets, obstacle
+from audits.regression.design import Design
+from audits.wh40k import columns
+from audits.wh40k.capabilities import Fighter, Measures, capabilities, check_limits
+from audits.wh40k.datasheet import Datasheet, datasheets, obstacle
+from audits.wh40k.dials import without_feel_no_pain, without_keywords
+from audits.wh40k.effects import boons
 from audits.wh40k.engine import Array
-from audits.wh40k.measures import Measures, played, printed
-from audits.wh40k.parameters import Definition, Parameters
-from audits.wh40k.perks import perks
+from audits.wh40k.lifts import lifts
+from audits.wh40k.loadout import NoLoadoutError
+from audits.wh40k.parameters import Parameters
+from audits.wh40k.perks import keywords_matching, perks, unread
+from audits.wh40k.statline import statline
+from audits.wh40k.tactics import tactics
+from audits.wh40k.volleys import turns
 from catalog.catalogue import Catalogue
 from schemas.errors import AuditError
-from schemas.names import unknown
 
 _CRUCIBLE = "a Crucible datasheet is built from paid parts, which its points leave out"
 
 
 def design(catalogue: Catalogue, formula: Formula) -> Design:
     parameters = formula.read(Parameters)
-    units = catalogue["units"].filter(pl.col("unpriced").is_null())
-    sheets = datasheets(catalogue, units)
-    reasons = [
-        _CRUCIBLE if crucible else obstacle(sheet)
-        for sheet, crucible in zip(sheets, units["crucible"], strict=True)
-    ]
-    units = units.with_columns(reason=pl.Series(reasons, dtype=pl.String))
-    remarks = units.select(REMARKS.names()).drop_nulls()
-    units = units.filter(pl.col("reason").is_null())
-    sheets = [sheet for sheet, reason in zip(sheets, reasons, strict=True) if not reason]
-
-    definitions = {
-        name: each for family in parameters.features.values() for name, each in family.items()
-    }
-    measures = printed(catalogue, units, sheets) | played(sheets, parameters)
-    measures |= perks(catalogue, units, {k: v for k, v in definitions.items() if v.is_perk})
+    units, fighters, remarks = _muster(catalogue, parameters)
+    measures = statline(catalogue, units, [fighter.sheet for fighter in fighters])
+    measures |= capabilities(fighters, parameters)
+    if abilities := parameters.abilities:
+        found = boons(catalogue, units["unit_id"].to_list(), abilities)
+        measures |= lifts(fighters, found, abilities, parameters)
+    measures |= perks(catalogue, units, parameters.definitions)
+    if parameters.measures - measures.keys():
+        measures |= tactics(fighters, parameters.stand_in_targets)
+    left_out = unread(catalogue, parameters).join(units, "unit_id", "semi", maintain_order="left")
     return Design(
         units.select("unit_id", "faction", "published", "models"),
-        tuple(
-            _feature(name, family, each)
-            for family, members in parameters.features.items()
-            for name, each in members.items()
-        ),
-        _values(definitions, measures),
-        remarks,
+        columns.features(parameters),
+        columns.values(parameters, measures),
+        pl.concat([remarks, left_out]),
+        columns.inputs(parameters, measures),
+        partial(_counterfactuals, catalogue, fighters, measures, parameters),
     )
 
 
-def _feature(name: str, family: str, definition: Definition) -> Feature:
-    step = definition.step or (HAS_IT if definition.is_perk else "one SD")
-    size = definition.step_size or {"one SD": None, "x2": math.log(2)}.get(step, 1.0)
-    baseline, penalty = definition.baseline, definition.penalty
-    return Feature(name, family, step, size, definition.term, baseline=baseline, penalty=penalty)
+def _muster(
+    catalogue: Catalogue, parameters: Parameters
+) -> tuple[pl.DataFrame, list[Fighter], pl.DataFrame]:
+    """The units that the dice can play, as rows and as fighters, and remarks on any."""
+    units = catalogue["units"].filter(pl.col("unpriced").is_null())
+    fighters, remarks = {}, []
+    listed = zip(units["unit_id"], units["crucible"], datasheets(catalogue, units), strict=True)
+    for unit, crucible, sheet in listed:
+        sheet = sheet._replace(edition=parameters.edition or sheet.edition)
+        if reason := _CRUCIBLE if crucible else obstacle(sheet):
+            remarks.append((unit, reason))
+            continue
+        try:
+            try:
+                fighters[unit] = _fighter(sheet, parameters, best=True)
+            except NoLoadoutError as error:
+                fighters[unit] = _fighter(sheet, parameters, best=False)
+                remarks.append((unit, f"{error}, so only its default loadout is priced"))
+            check_limits(fighters[unit], parameters.stand_in_targets)
+        except AuditError as error:
+            fighters.pop(unit, None)
+            remarks.append((unit, str(error)))
+    played = units.filter(pl.col("unit_id").is_in(list(fighters)))
+    return played, list(fighters.values()), pl.DataFrame(remarks, REMARKS, orient="row")
 
 
-def _values(definitions: dict[str, Definition], measures: Measures) -> Array:
-    columns: Measures = {}
-    for name, each in definitions.items():
-        column = _measure(each.measure or name, measures, name)
-        if each.log is not None:
-            column = np.log1p(column / each.log) if each.log else np.log(column)
-        if each.above is not None:
-            column = np.maximum(column - each.above, 0)
-        if each.times:
-            column = column * _measure(each.times, measures | columns, name)
-        columns[name] = column
-    return np.column_stack(list(columns.values()))
+def _fighter(sheet: Datasheet, parameters: Parameters, *, best: bool) -> Fighter:
+    situation = parameters.situation.in_edition(sheet.edition)
+    chosen = turns(sheet, parameters.stand_in_targets, situation, best=best)
+    return Fighter(sheet, situation, chosen)
 
 
-def _measure(name: str, measures: Measures, feature: str) -> Array:
-    if name not in measures:
-        raise AuditError(f'feature "{feature}": {unknown("measure", name, measures)}')
-    return measures[name]
+def _counterfactuals(
+    catalogue: Catalogue, fighters: Sequence[Fighter], measures: Measures, parameters: Parameters
+) -> dict[str, Array]:
+    """For each dial, the features less what its perk adds to them on the default loadout."""
+    if not parameters.dials:
+        return {}
+
+    def played(rows: Sequence[int], change: Callable[[Datasheet], Datasheet]) -> Array:
+        changed = [_fighter(change(fighters[row].sheet), parameters, best=False) for row in rows]
+        others = {name: column[list(rows)] for name, column in measures.items()}
+        return columns.values(parameters, others | capabilities(changed, parameters))
+
+    best, usual = columns.values(parameters, measures), played(range(len(fighters)), lambda s: s)
+    found = {}
+    for perk in parameters.dials:
+        definition = parameters.definitions[perk]
+        carriers = np.flatnonzero(measures[definition.measure or perk]).tolist()
+        change: Callable[[Datasheet], Datasheet] = without_feel_no_pain
+        if definition.weapon:
+            change = partial(
+                without_keywords, names=keywords_matching(catalogue, definition.weapon)
+            )
+        found[perk] = best.copy()
+        found[perk][carriers] -= usual[carriers] - played(carriers, change)
+    return found

@@ -38,8 +38,8 @@ type Aim = Mapping[str, Use]
 _IDLE = (0.0, -1)
 
 
-class TooManyOptionsError(Exception):
-    pass
+class NoLoadoutError(Exception):
+    """The best loadout cannot be found. The message says why."""
 
 
 def aim(sheet: Datasheet, worth: Sequence[float]) -> Aim:
@@ -76,8 +76,8 @@ def default_loadout(sheet: Datasheet) -> Loadout:
     return tuple(kits(sheet.options, False))
 
 
-def best_loadouts(sheet: Datasheet, aims: Sequence[Aim]) -> list[Loadout] | None:
-    """The best loadout for each aim, or None if the options allow none at the minimum size."""
+def best_loadouts(sheet: Datasheet, aims: Sequence[Aim]) -> list[Loadout]:
+    """The best loadout at the minimum size for each aim."""
     search = _Search(sheet, aims)
     found = search.together(sheet.options, search.units)
     legal = [
@@ -86,7 +86,9 @@ def best_loadouts(sheet: Datasheet, aims: Sequence[Aim]) -> list[Loadout] | None
         if models == sheet.size
         and all(n <= cap.most for n, cap in zip(sums, sheet.limits, strict=True))
     ]
-    return [max(each)[1] for each in zip(*legal, strict=True)] if legal else None
+    if not legal:
+        raise NoLoadoutError("its options allow no legal loadout at its minimum size")
+    return [max(each)[1] for each in zip(*legal, strict=True)]
 
 
 def _part(sheet: Datasheet, profile: Profile) -> int:
@@ -188,7 +190,7 @@ class _Search:
 
     def _worth_carrying(self, kits: set[Kit]) -> set[Kit]:
         """Of many kits, those that could be part of the best, whatever is added to them."""
-        self._spend(len(kits))
+        self._spend(sum(map(len, kits)) // 4)
         if len(kits) <= _MANY_KITS:
             return kits
         best: dict[tuple[int, int, float], tuple[float, Kit]] = {}
@@ -203,7 +205,7 @@ class _Search:
     def _spend(self, steps: int) -> None:
         self.steps += steps
         if self.steps > MAX_STEPS:
-            raise TooManyOptionsError
+            raise NoLoadoutError("it has too many options to search")
 
 
 def _merged[V](ways: Sequence[tuple[Tally, V]], level: _Level[V]) -> dict[Tally, V]:

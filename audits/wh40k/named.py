@@ -7,7 +7,7 @@ import polars as pl
 from audits.matching import find_unit
 from audits.wh40k.attack import Situation, Target, Weapon
 from audits.wh40k.datasheet import Datasheet, datasheets, obstacle
-from audits.wh40k.loadout import TooManyOptionsError
+from audits.wh40k.loadout import NoLoadoutError
 from audits.wh40k.matchup import Line
 from audits.wh40k.volleys import turns
 from catalog.catalogue import Catalogue
@@ -41,6 +41,6 @@ def lines_of(
 
     try:
         [turn] = turns(sheet, [target], situation, best=best, armed=armed)
-    except TooManyOptionsError:
-        raise AuditError("the unit has too many options to search; add --default-loadout") from None
+    except NoLoadoutError as error:
+        raise AuditError(f"--unit: {error}; add --default-loadout") from None
     return [Line(each.profile.name, each.weapon, each.copies) for each in turn]

@@ -39,7 +39,7 @@ def turns(
     by_profile = [worths(weapon, targets, situation) if weapon else idle for weapon in weapons]
     by_target = [[each[at] for each in by_profile] for at in range(len(targets))]
     aims = [aim(sheet, worth) for worth in by_target]
-    loadouts = (best and best_loadouts(sheet, aims)) or [default_loadout(sheet)] * len(aims)
+    loadouts = best_loadouts(sheet, aims) if best else [default_loadout(sheet)] * len(aims)
     found = []
     for loadout, uses, worth in zip(loadouts, aims, by_target, strict=True):
         counts: Counter[int] = Counter()

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from itertools import combinations_with_replacement, product
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import strategies as st
 
 from audits.wh40k.attack import Weapon
 from audits.wh40k.datasheet import Datasheet, Limit, Option, Profile
-from audits.wh40k.loadout import TooManyOptionsError, aim, best_loadouts, default_loadout, used
+from audits.wh40k.loadout import NoLoadoutError, aim, best_loadouts, default_loadout, used
 from schemas.dice import Dice
 from schemas.weapon_keywords import parse_keywords
 
@@ -74,7 +75,8 @@ def test_a_squad_takes_the_best_free_weapons_that_its_limits_allow():
 
 def test_options_that_cannot_make_the_minimum_size_give_no_loadout():
     sheet = sheet_of(5, option("model", 1, 3, "bolter"))
-    assert best_loadouts(sheet, [aim(sheet, WORTH)]) is None
+    with pytest.raises(NoLoadoutError, match="no legal loadout"):
+        best_loadouts(sheet, [aim(sheet, WORTH)])
 
 
 def test_an_endless_search_is_given_up():
@@ -82,7 +84,7 @@ def test_an_endless_search_is_given_up():
     gear = [option("wargear", 0, 50, "bolter", weights=weights) for weights in counted]
     limits = (Limit(50, per_model=False, only_grows=True),) * 6
     sheet = sheet_of(1, option("model", 1, 1, *gear, weights=(0,) * 6), limits=limits)
-    with pytest.raises(TooManyOptionsError):
+    with pytest.raises(NoLoadoutError, match="too many options"):
         best_loadouts(sheet, [aim(sheet, WORTH)])
 
 
@@ -138,9 +140,11 @@ worths = st.lists(st.integers(0, 9), min_size=len(PROFILES), max_size=len(PROFIL
 def test_the_search_finds_what_trying_everything_finds(options, size, limit, aims):
     sheet = sheet_of(size, *options, limits=(limit,))
     legal = [k for *_, k, n in every_choice(options, limit) if len(k) == size and n <= limit.most]
-    found = best_loadouts(sheet, [aim(sheet, worth) for worth in aims])
-    assert bool(found) == bool(legal)
-    for worth, loadout in zip(aims, found or [], strict=False):
+    with nullcontext() if legal else pytest.raises(NoLoadoutError):
+        found = best_loadouts(sheet, [aim(sheet, worth) for worth in aims])
+    for worth, loadout in zip(aims, found, strict=True) if legal else ():
         uses = aim(sheet, worth)
-        scores = [sum(worth[i] for kit in kits for i in used(kit, uses)) for kits in [loadout, *legal]]
+        scores = [
+            sum(worth[i] for kit in kits for i in used(kit, uses)) for kits in [loadout, *legal]
+        ]
         assert scores[0] == max(scores[1:])
