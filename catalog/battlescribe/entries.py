@@ -147,7 +147,7 @@ class Entry:
                 self.ids |= self.category_ids
 
     def _lifted(self, constraints: tuple[Query, ...]) -> float:
-        """A minimum that a modifier always takes away, which is how BattleScribe marks a default."""
+        """A minimum that a modifier always takes away: how BattleScribe marks a default."""
         for constraint in constraints:
             lifts = self.modifiers.get(constraint.id, ()) if constraint.type == "min" else ()
             if any(each.type == "set" and not each.queries for each in lifts):

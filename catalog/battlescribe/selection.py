@@ -295,12 +295,24 @@ class Selection:
         return added
 
     def preferred(self) -> Iterator[Selection]:
-        """A group's options: its default, then the cheapest, then as they are listed."""
+        """A group's options: its default, then the cheapest, then as they are listed.
+
+        Where the default is lost, a group is often named for it: `Replace bolt pistol`.
+        """
         default = self.entry.attribute("defaultSelectionEntryId")
         yield from (option for option in self.options if default in option.ids)
-        points = self.army.library.points if self.army.library.cost_types else ""
-        others = [option for option in self.options if default not in option.ids]
-        yield from sorted(others, key=lambda it: (it.kind == MISSING, it.entry.cost(points)))
+        library, name = self.army.library, self.entry.name.casefold()
+        points = library.points if library.cost_types else ""
+
+        def rank(option: Selection) -> tuple[bool, float, bool]:
+            entry = option.entry
+            return (
+                option.kind == MISSING,
+                entry.cost(points),
+                not name.endswith(entry.name.casefold()),
+            )
+
+        yield from sorted((it for it in self.options if default not in it.ids), key=rank)
 
 
 def new_roster(army: Document, skip: Callable[[Entry], bool] = lambda _: False) -> Selection:

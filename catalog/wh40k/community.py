@@ -14,8 +14,9 @@ from catalog.text import tidy
 from catalog.wh40k.armies import Listing, listings
 from catalog.wh40k.datasheet import Datasheet, Price, add_datasheet
 from catalog.wh40k.limits import Limits, reveal
+from catalog.wh40k.models import find_models
 from catalog.wh40k.options import OptionTree, unused
-from catalog.wh40k.parts import Fault, Part, find_models, read_part
+from catalog.wh40k.parts import Fault, Part, read_part
 from catalog.wh40k.rules import read_abilities, read_keywords, read_statlines
 from catalog.wh40k.sizes import Sizer
 from catalog.wh40k.source import is_army_choice

@@ -27,10 +27,20 @@ EDITION = 11
 _UNIT = ("id", "faction", "edition", "points", "sizes", "keywords", "rules", "abilities")
 _WEAPON = ("count", "weapon_keywords", "replaces", "max", "weapon_points")
 ALIASES = {
-    **{"M": "move", "movement": "move", "T": "toughness", "Sv": "save", "W": "wounds"},
-    **{"Ld": "leadership", "objective control": "oc", "FNP": "feel_no_pain"},
+    "M": "move",
+    "movement": "move",
+    "T": "toughness",
+    "Sv": "save",
+    "W": "wounds",
+    "Ld": "leadership",
+    "objective control": "oc",
+    "FNP": "feel_no_pain",
     **dict.fromkeys(["InSv", "inv", "invuln", "invulnerable save"], "invulnerable"),
-    **{"A": "attacks", "S": "strength", "D": "damage", "BS/WS": "skill", "WS/BS": "skill"},
+    "A": "attacks",
+    "S": "strength",
+    "D": "damage",
+    "BS/WS": "skill",
+    "WS/BS": "skill",
 }
 FORM = Form(
     "datasheets",

@@ -1,4 +1,4 @@
-"""Limits that cut across the tree of options, found by asking the data what each choice rules out."""
+"""Limits across the tree of options, found by asking the data what each choice rules out."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
@@ -14,6 +14,7 @@ from catalog.wh40k.parts import Part, read_part
 from schemas.wh40k import MAX_COUNT
 
 _RISING = ("atLeast", "greaterThan", "equalTo", "notEqualTo")
+_LACKING = ("lessThan", "atMost", "equalTo")
 _MAX_TRIED = 30
 
 
@@ -109,18 +110,16 @@ class Limits:
     def _error(self, part: Part, modifier: Modifier) -> None:
         """The counts at which an error is raised."""
         selection = part.selection
-        rising = [it for it in _choices_in([modifier], self.parts) if it.type in _RISING]
+        choices = _choices_in([modifier], self.parts)
         is_choice = part is not self.root and not part.comes_with(None)
         own, own_per = self._counted(selection.entry.link_id, self.root.selection)
         if times_applied(modifier, selection):
-            if is_choice and all(
-                it.type not in ("lessThan", "atMost", "equalTo") or it.child == "model"
-                for it in modifier.queries
-            ):
+            # It is raised as the unit stands. If no other choice could end that, it is ruled out.
+            if is_choice and all(it.type not in _LACKING for it in choices):
                 self._add(own, own_per, 0)
             return
         free = []
-        for query in rising:
+        for query in (it for it in choices if it.type in _RISING):
             scope = scope_of(query.scope, selection)
             weights, per = self._counted(query.child, scope) if scope else ({}, "")
             for number in range(1, min(self._most_of(weights, per), _MAX_TRIED) + 1):

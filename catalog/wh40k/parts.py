@@ -5,14 +5,13 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from catalog.battlescribe.entries import GROUP, MISSING
+from catalog.battlescribe.entries import GROUP
 from catalog.battlescribe.profiles import Profile, profiles_of
 from catalog.battlescribe.selection import Selection
 from catalog.wh40k import stats
 from catalog.wh40k.abilities import against
 from catalog.wh40k.datasheet import Attack, Statline
 from catalog.wh40k.source import COLUMNS
-from schemas.names import slug
 from schemas.weapon_keywords import ANTI, NUMBERED
 
 
@@ -95,69 +94,6 @@ def read_part(selection: Selection, parent: Part | None = None) -> Part:
     if selection.options:
         part.parts = [read_part(each, part) for each in selection.options if not each.hidden]
     return part
-
-
-def find_models(root: Part) -> list[Part]:
-    """Mark the models, whatever their entries are typed as. Return those typed as upgrades."""
-    lines = {_stems(line.name) for part in root.walk() for line in part.statlines}
-    for part in root.parts:
-        _mark(part, lines, root.selection.kind == "model" and bool(root.statlines))
-    others = [part for part in root.walk()[1:] if part.is_model]
-    if not others:
-        root.is_model = True
-    elif root.selection.kind == "model" and root.statlines:
-        armed = any(part.weapons and not part.bearer() for part in root.walk())
-        root.is_model = armed and all(part.statlines for part in others)
-    root.has_models = True
-    mistyped = [part for part in others if part.selection.kind == "upgrade"]
-    for part in mistyped:
-        part.selection.ids |= {"model"}
-        part.selection.roster.seen.add("model")
-    return mistyped
-
-
-def statline_of(model: Part, root: Part) -> Reading | None:
-    """A model's own line, or else the line of the unit whose name is most like its own."""
-    if len(model.statlines) == 1:
-        return model.statlines[0]
-    inside = (part for part in model.walk() if part.bearer() is model and part.comes_with(model))
-    lines = model.statlines or [line for part in inside for line in part.statlines]
-    if not lines:
-        loose = [line for part in root.walk() if not part.is_model for line in part.statlines]
-        lines = loose + [line for part in root.walk() if part.is_model for line in part.statlines]
-    words = _stems(model.name)
-
-    def likeness(line: Reading) -> tuple[int, int]:
-        return -len(_stems(line.name) - words - _stems(root.name)), len(_stems(line.name) & words)
-
-    return max(lines, key=likeness, default=None)
-
-
-def _mark(part: Part, lines: set[frozenset[str]], on_model: bool) -> None:
-    kind = part.selection.kind
-    if not part.parts and kind == "upgrade" and not part.statlines:
-        return
-    for inner in part.parts:
-        _mark(inner, lines, on_model or kind == "model")
-    if any(inner.has_models for inner in part.parts):
-        part.has_models = True
-    elif kind == "model":
-        named = any(stats.weapon_of(weapon.name) == part.name for weapon in part.weapons)
-        part.is_model = bool(part.statlines or part.parts) or not (named and on_model)
-    elif kind not in (GROUP, MISSING):
-        armed = any(inner.weapons for inner in part.walk())
-        if part.statlines:
-            part.is_model = not on_model or (armed and _stems(part.name) in lines)
-        elif armed and not on_model and not part.weapons:
-            among = part.parent.parts if part.parent and part.parent.is_group else []
-            beside_models = any(other.selection.kind == "model" for other in among)
-            part.is_model = beside_models or any(line <= _stems(part.name) for line in lines)
-    part.has_models |= part.is_model
-
-
-@lru_cache(maxsize=1 << 13)
-def _stems(name: str) -> frozenset[str]:
-    return frozenset(word.rstrip("sz") for word in slug(name).split("-"))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,6 +1,5 @@
 """A datasheet's stat lines with their saves, its keywords and its abilities."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 from catalog.battlescribe.entries import MISSING
@@ -8,15 +7,16 @@ from catalog.battlescribe.profiles import Profile
 from catalog.wh40k import abilities
 from catalog.wh40k.abilities import FEEL_NO_PAIN, Save
 from catalog.wh40k.datasheet import Ability, Datasheet, Statline
+from catalog.wh40k.models import statline_of
 from catalog.wh40k.options import unused
-from catalog.wh40k.parts import Part, statline_of
+from catalog.wh40k.parts import Part
 from catalog.wh40k.source import is_bookkeeping
 from catalog.wh40k.stats import plain, title
 from schemas.tables import MAX_TEXT
 from schemas.weapon_keywords import KNOWN, parse_keywords
 
 _FEEL_NO_PAIN = "Feel No Pain"
-_ROLES = {"Leader": "leader", "Support": "support"}
+_ROLES = {"Leader", "Support"}
 
 
 def read_statlines(sheet: Datasheet, root: Part, parts: list[Part]) -> dict[Part, str]:
@@ -49,49 +49,53 @@ def read_keywords(sheet: Datasheet, root: Part, parts: list[Part]) -> None:
 
 def read_abilities(sheet: Datasheet, parts: list[Part]) -> None:
     for part in parts:
+        on_weapon = bool(part.weapons) and not part.has_models
         for profile in part.texts:
-            for name, ability in _abilities(profile, bool(part.weapons and not part.has_models)):
-                default = part.comes_with(None)
-                if ability.kind == "datasheet" and not (part.has_models or part.is_group):
-                    ability = ability._replace(kind="wargear")
-                earlier = sheet.abilities.get(name)
-                if not earlier or (default, bool(ability.text)) > (
-                    earlier.default,
-                    bool(earlier.text),
-                ):
-                    sheet.abilities[name] = ability if default else ability._replace(default=False)
-                if default and ability.text:
-                    sheet.transport = sheet.transport or abilities.capacity(ability.text)
-                if name in _ROLES and ability.text:
-                    written = "\n".join(text for _, text in profile.values)
-                    sheet.leads |= dict.fromkeys(abilities.bodyguards(written), _ROLES[name])
-    # A datasheet's list of bodyguards is in `leads`; what is left is the rule that all share.
-    for name in _ROLES.keys() & sheet.abilities.keys():
+            if not (found := _ability(profile, on_weapon)):
+                continue
+            name, ability = found
+            if not part.comes_with(None):
+                ability = ability._replace(default=False)
+            if ability.kind == "datasheet" and not (part.has_models or part.is_group):
+                ability = ability._replace(kind="wargear")
+            sheet.abilities[name] = _merged(sheet.abilities.get(name), ability)
+            if ability.default and ability.text:
+                sheet.transport = sheet.transport or abilities.capacity(ability.text)
+            if name in _ROLES and ability.text:
+                written = "\n".join(text for _, text in profile.values)
+                sheet.leads |= dict.fromkeys(abilities.bodyguards(written), "leader")
+    for name in _ROLES & sheet.abilities.keys():
         sheet.abilities[name] = sheet.abilities[name]._replace(kind="rule")
-    if "Support" in sheet.abilities and "Support" in sheet.keywords:
+    if "Support" in sheet.abilities:
         sheet.leads = dict.fromkeys(sheet.leads, "support")
 
 
+def _merged(earlier: Ability | None, later: Ability) -> Ability:
+    """One ability from two of a name, such as a rule and the datasheet's own words for it."""
+    if not earlier or earlier.default != later.default:
+        return earlier if earlier and earlier.default else later
+    kind = "rule" if "rule" in (earlier.kind, later.kind) else earlier.kind
+    return Ability(kind, earlier.value or later.value, later.default, earlier.text or later.text)
+
+
 @lru_cache(maxsize=1 << 14)
-def _abilities(profile: Profile, on_weapon: bool) -> tuple[tuple[str, Ability], ...]:
-    return tuple(_ability(profile, on_weapon))
-
-
-def _ability(profile: Profile, on_weapon: bool) -> Iterator[tuple[str, Ability]]:
+def _ability(profile: Profile, on_weapon: bool) -> tuple[str, Ability] | None:
     if _is_rule(profile):
         name, value = abilities.rule_parts(profile.name)
         # Rules are also linked as a glossary, for the words in a weapon's or an ability's text.
         glossary = on_weapon or name.startswith("Anti") or (name == _FEEL_NO_PAIN and not value)
-        if name and not glossary and not any(it.name in KNOWN for it in parse_keywords(name)):
-            yield name, Ability("rule", value)
-    elif profile.kind != MISSING:
-        name, text = title(profile.name), _text(profile)
-        if not abilities.is_save_heading(name):
-            kind = "datasheet" if profile.type in ("Abilities", "Transport", "") else "mode"
-            name = "Transport" if profile.type == "Transport" else name or "Unnamed"
-            yield name, Ability(kind, text=text or None)
-        elif (save := _save(profile)) and save.kind == FEEL_NO_PAIN:
-            yield _FEEL_NO_PAIN, Ability("rule", str(save.roll))
+        if not name or glossary or any(each.name in KNOWN for each in parse_keywords(name)):
+            return None
+        return name, Ability("rule", value)
+    if profile.kind == MISSING:
+        return None
+    name = "Transport" if profile.type == "Transport" else title(profile.name) or "Unnamed"
+    if not abilities.is_save_heading(name):
+        kind = "datasheet" if profile.type in ("Abilities", "Transport", "") else "mode"
+        return name, Ability(kind, text=_text(profile) or None)
+    save = _save(profile)
+    is_pain = save and save.kind == FEEL_NO_PAIN
+    return (_FEEL_NO_PAIN, Ability("rule", str(save.roll))) if save and is_pain else None
 
 
 def _is_rule(profile: Profile) -> bool:
@@ -128,7 +132,7 @@ def _protects(part: Part, save: Save, model: Part, line: str, lines: set[str]) -
 
 
 def _with_save(stats: Statline, save: Save) -> Statline:
-    """The line with a save, if that is better. One that always applies beats one that is limited."""
+    """The line with a save, if that is better. One that always applies beats a limited one."""
     is_pain = save.kind == FEEL_NO_PAIN
     roll, against = stats[8:10] if is_pain else stats[6:8]
     explains = roll == save.roll and save.against and not against and not is_pain

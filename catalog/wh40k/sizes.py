@@ -59,6 +59,8 @@ class Sizer:
                     found.append(size)
                 waiting += self._next_states(size.state, shrink=size.models <= start.models)
         found.sort(key=lambda size: size[:2])
+        if start in found:  # Fewer models than the default, at no saving, is no size of its own.
+            found = [it for it in found if it.models >= start.models or it.points < start.points]
         found = found or [start]
         self._restore(found[0].state)
         return found
@@ -132,9 +134,9 @@ class Sizer:
         active = [selection for selection, _ in self._taken()]
         for selection in active:
             for each in selection.options:
-                if each in self.held and not each.hidden:
-                    if not each.least <= each.total() <= each.most:
-                        return False
+                counts = each in self.held and not each.hidden
+                if counts and not each.least <= each.total() <= each.most:
+                    return False
         return not any(
             (each, broken) not in self.excused
             for each in self.checked

@@ -15,9 +15,10 @@ from schemas.wh40k import MODELS, WEAPONS
 
 NONE = ("-", "n/a", "na", "none")
 _NUMBER = re.compile(r"""\+?(-?\d{1,9}) ?(?:[+"*:_ ]|''|in\b|inch(?:es)?)*""", re.ASCII)
-_SMALL_WORDS = {"a", "and", "in", "of", "on", "or", "the", "to", "w/", "with"}
+_SMALL_WORDS = {"a", "and", "in", "of", "on", "or", "the", "to", "w", "with"}
 _INITIALS = re.compile(r"atv|[ivx]{2,4}|[a-z]{1,2}\d+")
-_WORD = re.compile(r"[^\s\-(\[]+")
+_TAG = re.compile(r"(?i) ?\[(legends?|crucible)\]")
+_WORD = re.compile(r"[^\s\-/(\[]+")
 
 
 def _bounded(column: Column, example: str, none: int | None = None) -> Callable[[str], int]:
@@ -54,12 +55,13 @@ def keywords(text: str) -> tuple[Keyword, ...]:
 
 
 _signed_ap = _bounded(WEAPONS.columns["ap"], "-1", none=0)
+_save = _bounded(MODELS.columns["save"], "3+", none=7)
 roll = _or_null(_bounded(MODELS.columns["invulnerable"], "4+"), *NONE)
 
 MODEL_STATS: Mapping[str, Callable[[str], int]] = {
     "move": _bounded(MODELS.columns["move_in"], '6"', none=0),
     "toughness": _bounded(MODELS.columns["toughness"], "4"),
-    "save": _bounded(MODELS.columns["save"], "3+", none=7),
+    "save": lambda text: 7 if text in ("8+", "8") else _save(text),
     "wounds": _bounded(MODELS.columns["wounds"], "2"),
     "leadership": _bounded(MODELS.columns["leadership"], "6+"),
     "oc": _bounded(MODELS.columns["oc"], "1", none=0),
@@ -85,7 +87,7 @@ def title(name: str) -> str:
             return text.upper()
         return text if word.start() and text in _SMALL_WORDS else text[0].upper() + text[1:]
 
-    name = plain(name).strip("\u27a4\u25ba>* ")
+    name = _TAG.sub("", plain(name)).strip("\u27a4\u25ba>*: ")
     return _WORD.sub(capital, name)
 
 
