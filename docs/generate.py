@@ -36,8 +36,14 @@ def commands() -> Iterator[str]:
         ]
         yield f"## {' '.join(['audit', name, *arguments])}"
         yield summary.strip()
-        yield "```console\n" + "\n".join(f"$ {line}" for line in examples.strip().split("\n")) + "\n```"
-        rows = [(f"`{usage(each, typer.Context(command))}`", each.help or "") for each in command.params]
+        yield (
+            "```console\n"
+            + "\n".join(f"$ {line}" for line in examples.strip().split("\n"))
+            + "\n```"
+        )
+        rows = [
+            (f"`{usage(each, typer.Context(command))}`", each.help or "") for each in command.params
+        ]
         yield table(("Argument or option", "Meaning"), rows)
 
 

@@ -25,18 +25,21 @@ FLAT = Form(
     ("faction", "card", "points", "model", "count", *_STATS),
     ("abilities", "hq", "kind", "id"),
     {**_CARD_HEADINGS, **_MODEL_HEADINGS, "qty": "count", "free hq": "hq", "free": "hq"},
+    lists=("weapons", "abilities"),
 )
 CARDS = Form(
     "cards",
     ("faction", "card", "points", "models"),
     ("hq", "kind", "unpriced", "id"),
     {**_CARD_HEADINGS, "free hq": "hq"},
+    lists=("models", "hq"),
 )
 MODELS = Form(
     "models",
     ("model", *_STATS),
     ("faction", "abilities", "name", "basis", "unpriced"),
     {**_MODEL_HEADINGS, "army": "faction"},
+    lists=("weapons", "abilities"),
 )
 
 

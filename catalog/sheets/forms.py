@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from catalog.files import Files
 from catalog.problems import Place, Problems
 from catalog.sheets.grid import HEADER_WITHIN, Grid, read_grids
+from catalog.text import tidy
 from schemas.names import slug
 from schemas.tables import MAX_TEXT
 
@@ -27,6 +28,8 @@ class Form:
     optional: tuple[str, ...] = ()
     aliases: Mapping[str, str] = field(default_factory=dict)
     """Other headings that people use, each with the column that it means."""
+    lists: tuple[str, ...] = ()
+    """Columns with `;` between their items, for which a line break in the cell does as well."""
 
     @cached_property
     def _headings(self) -> dict[str, str]:
@@ -149,7 +152,8 @@ def _rows(
 ) -> Iterator[Row]:
     headings = grid.rows[header]
     width = max(index for index, heading in enumerate(headings) if heading) + 1
-    needed = max((columns.get(column, 0) for column in form.required), default=0) + 1
+    # People leave optional cells off a row's end, but a row that ends before its cost is ragged.
+    needed = max(columns.get(column, 0) for column in (*form.required, "points")) + 1
     for number, cells in enumerate(grid.rows[header + 1 :], header + 2):
         if not any(cells) or cells == headings:
             continue
@@ -160,6 +164,8 @@ def _rows(
             continue
         row = {column: cells[index] for column, index in columns.items() if index < len(cells)}
         for column, cell in row.items():
+            if "\n" in cell:
+                row[column] = re.sub(";?\n", "; ", cell) if column in form.lists else tidy(cell)
             if len(cell) > MAX_TEXT:
                 problems.add(place, column, f"is past the limit of {MAX_TEXT:,} characters")
                 row[column] = ""

@@ -74,7 +74,7 @@ def _rows(name: str, text: str, separator: str) -> Iterator[list[str]]:
     read = 0
     try:
         for read, row in enumerate(reader, 1):  # noqa: B007
-            yield [unguarded(tidy(cell)) for cell in row]
+            yield [unguarded(_text(cell)) for cell in row]
     except csv.Error as error:
         problem = f"cannot be read as CSV ({error}); check its quotation marks"
         raise AuditError(f"{name}, row {read + 1}: {problem}") from None
@@ -115,4 +115,4 @@ def _workbook(name: str, content: bytes) -> list[Grid]:
 def _text(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.15g}"  # What a spreadsheet shows: 0.1 + 0.2 is 0.3, and 2.0 is 2.
-    return tidy(str(cell))
+    return "\n".join(filter(None, map(tidy, str(cell).splitlines())))

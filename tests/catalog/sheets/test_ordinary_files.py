@@ -55,6 +55,7 @@ SAVED = {
     "spaces.csv": lambda rows: text([[f" {cell}\xa0" for cell in row] for row in rows]).encode(),
     "typographic.csv": lambda rows: text(each(rows, typographic)).encode(),
     "thousands.csv": lambda rows: text(each(rows, lambda c: c.replace("1000", "1,000"))).encode(),
+    "line-breaks.xlsx": lambda rows: workbook(each(rows, lambda cell: cell.replace("; ", "\n"))),
     "book.xlsx": workbook,
 }
 
