@@ -91,7 +91,9 @@ def _inputs(design: Design, pieces: dict[str, list[int]]) -> pl.Series:
         text(term, columns).alias(str(number))
         for number, (term, columns) in enumerate(pieces.items())
     )
-    everyone = pl.repeat("every unit", values.height, eager=True)
+    centred = any(feature.step_size is None for feature in design.features)
+    start = "an average unit; the rest are differences from it" if centred else "every unit"
+    everyone = pl.repeat(start, values.height, eager=True)
     return pl.concat([everyone, design.units["faction"], *texts], rechunk=True)
 
 

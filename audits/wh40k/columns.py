@@ -62,7 +62,7 @@ def inputs(parameters: Parameters, measures: Measures) -> pl.DataFrame:
             pieces[term].append(
                 pl.when(value != each.hide).then(text) if each.hide is not None else text
             )
-        elif each.is_perk or each.step == HAS_IT:
+        elif each.show is None and (each.is_perk or each.step == HAS_IT):
             pieces[term].append(pl.when(value != 0).then(pl.lit(HAS_IT if term == name else name)))
     return pl.select(
         pl.concat_str(each, separator=", ", ignore_nulls=True).alias(term)

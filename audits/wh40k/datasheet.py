@@ -18,6 +18,7 @@ from schemas.weapon_keywords import Keyword
 
 MAX_WEAPONS = 100_000
 MAX_DEPTH = 50
+_AIRCRAFT_MOVE_IN = 20  # 11th edition prints none for them, where 10th prints 20+.
 
 
 class Model(NamedTuple):
@@ -148,11 +149,13 @@ def _datasheet(edition: int, size: int, **rows: _Rows) -> Datasheet:
 
 
 def _model(row: tuple[Any, ...], size: int, keywords: frozenset[str], stealth: bool) -> Model:
-    *stats, toughness, save, wounds, invulnerable, shields, feel_no_pain, numbs = row
+    name, number, move, *stats = row
+    leadership, oc, toughness, save, wounds, invulnerable, shields, feel_no_pain, numbs = stats
     saves = (("invulnerable", invulnerable, shields), ("feel_no_pain", feel_no_pain, numbs))
     always = (NO_SAVE if limit or not roll else roll for _, roll, limit in saves)
     body = Target(toughness, save, wounds, size, next(always), next(always), keywords, stealth)
-    return Model._make((*stats, body, tuple(each for each in saves if all(each))))
+    move = move or _AIRCRAFT_MOVE_IN * ("aircraft" in keywords)
+    return Model(name, number, move, leadership, oc, body, tuple(filter(all, saves)))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -8,7 +8,6 @@ are kept apart by a tally of what the unit's limits count, which makes the searc
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from operator import add
-from typing import NamedTuple
 
 from audits.wh40k.datasheet import Datasheet, Option, Profile
 
@@ -23,15 +22,8 @@ type Loadout = tuple[Kit, ...]
 type _Best = tuple[tuple[float, Loadout], ...]
 
 
-class Use(NamedTuple):
-    """A weapon's best profile in each part of a model's turn, by index, after its worth there."""
-
-    gun: tuple[float, int]
-    pistol: tuple[float, int]
-    blade: tuple[float, int]
-    extra: tuple[float, int]
-
-
+type Use = list[tuple[float, int]]
+"""The worth and index of a weapon's best profile as a gun, a pistol, a blade and an extra blade."""
 type Aim = Mapping[str, Use]
 """How each weapon is best used against one target."""
 
@@ -42,22 +34,26 @@ class NoLoadoutError(Exception):
     """The best loadout cannot be found. The message says why."""
 
 
-def aim(sheet: Datasheet, worth: Sequence[float]) -> Aim:
-    """The use of each weapon, given what each of the datasheet's profiles is worth."""
-    uses: dict[str, list[tuple[float, int]]] = {}
-    for index, (profile, value) in enumerate(zip(sheet.profiles, worth, strict=True)):
-        best, part = uses.setdefault(profile.weapon, [_IDLE] * 4), _part(sheet, profile)
-        best[part] = max(best[part], (value, index))
-    return {weapon: Use(*best) for weapon, best in uses.items()}
+def aims_of(sheet: Datasheet, worths: Sequence[Sequence[float]]) -> list[Aim]:
+    """For each target, the use of each weapon, given what each profile is worth against it."""
+    parts = [(profile.weapon, _part(sheet, profile)) for profile in sheet.profiles]
+    found: list[Aim] = []
+    for worth in worths:
+        uses = {weapon: [_IDLE] * 4 for weapon, _ in parts}
+        for index, (weapon, part) in enumerate(parts):
+            if worth[index] >= uses[weapon][part][0]:
+                uses[weapon][part] = worth[index], index
+        found.append(uses)
+    return found
 
 
 def used(kit: Kit, aim: Aim) -> list[int]:
     """The profiles that a model attacks with: pistols or guns, and one blade with the extras."""
-    if not kit:
-        return []
-    guns, pistols, blades, extras = zip(*(aim[weapon] for weapon in kit), strict=True)
-    shots = pistols if sum(w for w, _ in pistols) > sum(w for w, _ in guns) else guns
-    return [index for _, index in (*shots, max(blades), *extras) if index >= 0]
+    guns, pistols, _ = _parts(kit, aim)
+    uses = [aim[weapon] for weapon in kit]
+    chosen = [use[part] for use in uses for part in (pistols > guns, 3)]
+    chosen.append(max([use[2] for use in uses], default=_IDLE))
+    return [index for _, index in chosen if index >= 0]
 
 
 def default_loadout(sheet: Datasheet) -> Loadout:
@@ -219,11 +215,12 @@ def _parts(kit: Kit, aim: Aim) -> tuple[float, float, float]:
     """A kit's worth apart from its one blade, with guns and with pistols; then that blade's."""
     guns = pistols = blade = extras = 0.0
     for weapon in kit:
-        use = aim[weapon]
-        guns += use.gun[0]
-        pistols += use.pistol[0]
-        blade = max(blade, use.blade[0])
-        extras += use.extra[0]
+        gun, pistol, held, extra = aim[weapon]
+        guns += gun[0]
+        pistols += pistol[0]
+        extras += extra[0]
+        if held[0] > blade:
+            blade = held[0]
     return guns + extras, pistols + extras, blade
 
 

@@ -21,11 +21,11 @@ def perks(
     for source, facts in _sources(catalogue).items():
         facts = facts.join(rows, "unit_id")
         texts = facts["fact"].unique().sort()
-        carriers, at = facts["row"].to_numpy(), texts.search_sorted(facts["fact"]).to_numpy()
+        carriers, at = facts["row"].to_numpy(), (facts["fact"].rank("dense") - 1).to_numpy()
         for name, definition in definitions.items():
             if pattern := getattr(definition, source):
                 whole = pattern if source == "text" else _whole(pattern)
-                found[name][carriers[matches(texts, whole).to_numpy()[at]]] = 1
+                found[name][carriers[matches(texts, whole).to_numpy().astype(bool)[at]]] = 1
     return found
 
 

@@ -18,7 +18,7 @@ def statline(catalogue: Catalogue, units: pl.DataFrame, sheets: Sequence[Datashe
     columns = {
         "total OC": [sum(model.number * model.oc for model in sheet.models) for sheet in sheets],
         "Move": [model.move for model in main],
-        "immobile": [not model.move and "aircraft" not in model.body.keywords for model in main],
+        "immobile": [not model.move for model in main],
         "Toughness": [model.body.toughness for model in main],
         "armour save": [model.body.save for model in main],
         "invulnerable save": [

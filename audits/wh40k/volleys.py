@@ -8,7 +8,7 @@ from typing import NamedTuple
 from audits.wh40k.attack import Situation, Target, Weapon, odds
 from audits.wh40k.datasheet import Datasheet, Profile
 from audits.wh40k.engine import failed_saves_to_destroy, mean_failed_saves
-from audits.wh40k.loadout import aim, best_loadouts, default_loadout, used
+from audits.wh40k.loadout import aims_of, best_loadouts, default_loadout, used
 
 
 class Volley(NamedTuple):
@@ -34,12 +34,16 @@ def turns(
     `armed` improves a weapon, or rules it out. The most damaging weapon attacks first.
     """
     targets = tuple(targets)
+    usual = () if best else default_loadout(sheet)
+    if not best:
+        carried = {weapon for kit in usual for weapon in kit}
+        sheet = sheet._replace(profiles=tuple(p for p in sheet.profiles if p.weapon in carried))
     weapons = [armed(profile.armed) for profile in sheet.profiles]
     idle = (0.0,) * len(targets)
     by_profile = [worths(weapon, targets, situation) if weapon else idle for weapon in weapons]
     by_target = [[each[at] for each in by_profile] for at in range(len(targets))]
-    aims = [aim(sheet, worth) for worth in by_target]
-    loadouts = best_loadouts(sheet, aims) if best else [default_loadout(sheet)] * len(aims)
+    aims = aims_of(sheet, by_target)
+    loadouts = best_loadouts(sheet, aims) if best else [usual] * len(aims)
     found = []
     for loadout, uses, worth in zip(loadouts, aims, by_target, strict=True):
         counts: Counter[int] = Counter()

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from audits.wh40k.attack import Weapon
 from audits.wh40k.datasheet import Datasheet, Limit, Option, Profile
-from audits.wh40k.loadout import NoLoadoutError, aim, best_loadouts, default_loadout, used
+from audits.wh40k.loadout import NoLoadoutError, aims_of, best_loadouts, default_loadout, used
 from schemas.dice import Dice
 from schemas.weapon_keywords import parse_keywords
 
@@ -44,7 +44,7 @@ def sheet_of(size, *options, limits=(), keywords=()):
 
 
 def attacks(sheet, loadout=None):
-    uses = aim(sheet, WORTH)
+    [uses] = aims_of(sheet, [WORTH])
     loadout = loadout or best_loadouts(sheet, [uses])[0]
     return sorted(PROFILES[index].name for kit in loadout for index in used(kit, uses))
 
@@ -76,7 +76,7 @@ def test_a_squad_takes_the_best_free_weapons_that_its_limits_allow():
 def test_options_that_cannot_make_the_minimum_size_give_no_loadout():
     sheet = sheet_of(5, option("model", 1, 3, "bolter"))
     with pytest.raises(NoLoadoutError, match="no legal loadout"):
-        best_loadouts(sheet, [aim(sheet, WORTH)])
+        best_loadouts(sheet, aims_of(sheet, [WORTH]))
 
 
 def test_an_endless_search_is_given_up():
@@ -85,7 +85,7 @@ def test_an_endless_search_is_given_up():
     limits = (Limit(50, per_model=False, only_grows=True),) * 6
     sheet = sheet_of(1, option("model", 1, 1, *gear, weights=(0,) * 6), limits=limits)
     with pytest.raises(NoLoadoutError, match="too many options"):
-        best_loadouts(sheet, [aim(sheet, WORTH)])
+        best_loadouts(sheet, aims_of(sheet, [WORTH]))
 
 
 def every_choice(options, limit):
@@ -141,9 +141,9 @@ def test_the_search_finds_what_trying_everything_finds(options, size, limit, aim
     sheet = sheet_of(size, *options, limits=(limit,))
     legal = [k for *_, k, n in every_choice(options, limit) if len(k) == size and n <= limit.most]
     with nullcontext() if legal else pytest.raises(NoLoadoutError):
-        found = best_loadouts(sheet, [aim(sheet, worth) for worth in aims])
+        found = best_loadouts(sheet, aims_of(sheet, aims))
     for worth, loadout in zip(aims, found, strict=True) if legal else ():
-        uses = aim(sheet, worth)
+        [uses] = aims_of(sheet, [worth])
         scores = [
             sum(worth[i] for kit in kits for i in used(kit, uses)) for kits in [loadout, *legal]
         ]
