@@ -40,12 +40,12 @@ stages:
 
   report:
     foreach:
-      epic: {version: gold, formula: netepic}
-      heroscape: {version: official, formula: yace}
+      epic: {version: gold, formula: netepic, against: sm2}
+      heroscape: {version: official, formula: yace, against: printed}
     do:
       cmd: >-
         audit report ${key} --version ${item.version} --formula ${item.formula}
-        --out results/${key}.html --workspace .audit/pipeline
+        --against ${item.against} --out results/${key}.html --workspace .audit/pipeline
       deps: [
           "catalog/data/${key}",
           schemas, audits, cli, "catalog/${key}", catalog/sheets, catalog/store, catalog/catalogue.py,

@@ -69,6 +69,8 @@ class Auditor:
             return found
         (outcome,) = import_versions(self.shelf, Request(spec, found.label if found else None))
         assert outcome.version
+        if outcome.added:
+            log.info("Stored %s as the version %s.", spec, outcome.version.name)
         return outcome.version
 
     def series(self, version: Version) -> list[Version]:

@@ -3,12 +3,14 @@
 import logging
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from audits.auditor import Auditor
 from audits.formula import Formula
 from audits.holdings import holdings, selected
 from audits.registry import GAMES
 from catalog.store.database import Database
+from catalog.store.loading import Holdings
 from catalog.store.query import LIST_COLUMNS, Answer, DamagedDatabaseError, ask
 from catalog.store.versions import Version
 from catalog.store.workspace import Workspace
@@ -22,9 +24,15 @@ _AUDITED = {"findings", "mispriced", "cost_terms", "discrepancies"}
 def sync(auditor: Auditor) -> None:
     """Other games are left alone, unless the file has to be made again."""
     workspace = auditor.workspace
-    others = [game for game in GAMES if game != auditor.name and workspace.versions(game).exists()]
-    database = Database(workspace, lambda: [holdings(Auditor(game, workspace)) for game in others])
-    database.sync(lambda: [holdings(auditor)])
+
+    def imported_games() -> list[Holdings]:
+        found = []
+        for game in (game for game in GAMES if workspace.versions(game).exists()):
+            with suppress(AuditError):  # That game's own commands will report it.
+                found.append(holdings(Auditor(game, workspace)))
+        return found
+
+    Database(workspace, imported_games).sync(lambda: [holdings(auditor)])
 
 
 def query(workspace: Workspace, sql: str | None) -> Answer:

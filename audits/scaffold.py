@@ -19,7 +19,7 @@ _LINES = {
     MARKER: ["Commands run in this folder, or below it, keep their versions here."],
     # A rule that covers every snapshot keeps DVC from adding a line for each, which would conflict.
     # Without the `?`, DVC takes it to cover the folder with the pointers as well.
-    ".gitignore": ["/.audit/", "/audit.duckdb*", "/snapshots/*/?*/"],
+    ".gitignore": ["/.audit/", "/audit.duckdb*", ".*.part", "/snapshots/*/?*/"],
     # DVC hashes bytes, so line endings must not be converted.
     ".gitattributes": ["/catalogues/** -text", "/results/** -text"],
 }

@@ -67,7 +67,8 @@ def tables() -> Iterator[str]:
         connection.execute(ddl)
     views = connection.execute(
         "SELECT view_name, comment FROM duckdb_views() WHERE schema_name = 'main' AND NOT internal "
-        "UNION SELECT table_name, comment FROM duckdb_tables() WHERE schema_name = 'main' ORDER BY 1"
+        "UNION SELECT table_name, comment FROM duckdb_tables() WHERE schema_name = 'main' "
+        "ORDER BY 1"
     ).fetchall()
     for view, description in views:
         columns = connection.execute(

@@ -53,7 +53,7 @@ VERSIONS = pa.DataFrameSchema(
         "version": text("The label, or `label~1` once a newer version has taken it"),
         "series": text("The list that this is one version of"),
         "position": whole(
-            "Its place in the series, from 1; null if its commit was read again",
+            "Its place in the series, from 1; null if it has been read again since",
             1,
             _ANY,
             nullable=True,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from catalog.store.fingerprints import checksum
+from catalog.store.fingerprints import checksum, code_fingerprint, fingerprint
 from catalog.store.readings import LoadImporter, recall_reading, remember_reading
 from catalog.store.versions import Manifest, write_snapshot
 from catalog.store.workspace import Workspace
@@ -31,20 +31,28 @@ class BuiltIn:
         sheets = sorted([*folder.glob("*.csv"), *(folder / self.label).glob("*.csv")])
         return {sheet.relative_to(folder).as_posix(): sheet.read_bytes() for sheet in sheets}
 
-    def manifest(self, workspace: Workspace, importer: LoadImporter) -> Manifest:
+    def manifests(self, workspace: Workspace, importer: LoadImporter) -> list[Manifest]:
+        """Each state of its sheets that the workspace has seen, so that an edit can be diffed."""
         files, folder = self.files(), built_in_snapshots(workspace, self.game)
         identity = {name: checksum(content) for name, content in files.items()}
-        if not (contents := recall_reading(workspace, folder, identity)):
-            contents = write_snapshot(folder, importer().read(files), durable=False)
-            remember_reading(workspace, folder, identity, contents)
-        return Manifest(
-            **msgspec.structs.asdict(contents),
-            label=self.label,
-            series=SERIES,
-            date=datetime.combine(self.date, time(), UTC),
-            imported=datetime.min.replace(tzinfo=UTC),
-            source=self.source,
-        )
+        if not (now := recall_reading(workspace, folder, identity)):
+            now = write_snapshot(folder, importer().read(files), durable=False)
+            remember_reading(workspace, folder, identity, now)
+        topic = f"seen-{fingerprint(self.game, self.label, code_fingerprint('schemas'))}"
+        seen = workspace.recall(topic) or []
+        if seen[-1:] != [msgspec.to_builtins(now)]:
+            workspace.remember(topic, seen := [*seen, msgspec.to_builtins(now)])
+        return [
+            Manifest(
+                **contents,
+                label=self.label,
+                series=SERIES,
+                date=datetime.combine(self.date, time(), UTC),
+                imported=datetime.min.replace(tzinfo=UTC),
+                source=self.source,
+            )
+            for contents in seen
+        ]
 
 
 def built_ins(game: str) -> list[BuiltIn]:

@@ -22,7 +22,8 @@ class Shelf:
 
     @cached_property
     def _built_in(self) -> list[Manifest]:
-        return [each.manifest(self.workspace, self.importer) for each in built_ins(self.game)]
+        lists = (each.manifests(self.workspace, self.importer) for each in built_ins(self.game))
+        return [manifest for manifests in lists for manifest in manifests]
 
     @cached_property
     def versions(self) -> list[Version]:
@@ -67,7 +68,7 @@ class Shelf:
         if last.series != SERIES:
             return self.dated(last.series)[-1]
         label = next(each.label for each in built_ins(self.game) if each.default)
-        return next(version for version in self.versions if version.label == label)
+        return next(version for version in self.series(SERIES) if version.label == label)
 
     def find(self, spec: str) -> Version | None:
         """By name, in any letter case if that is unambiguous, or by a prefix of its snapshot."""
@@ -91,13 +92,14 @@ class Shelf:
         return sorted(members, key=lambda version: version.date)
 
     def series(self, name: str) -> list[Version]:
-        """One list through time. A commit that was read twice counts once, as last read."""
+        """One list through time. A commit or built-in that was read twice counts as last read."""
         dated = self.dated(name)
         last = {(each.label, each.manifest.commit): each for each in dated}
         return [
             each
             for each in dated
-            if not each.manifest.commit or last[each.label, each.manifest.commit] is each
+            if last[each.label, each.manifest.commit] is each
+            or not (each.manifest.commit or name == SERIES)
         ]
 
     def previous(self, version: Version) -> Version | None:

@@ -93,4 +93,5 @@ def _show_faults(version: Version, format: Format) -> None:
     for fields in general.select("file", "field", "text", "problem").head(20).iter_rows():
         say(": ".join(filter(None, fields)), format)
     listing = f"audit sql \"from {version.game}.faults where version = '{version.name}'\""
-    say(f"{counted(faults.height, 'data fault')}; to list them: {listing}", format)
+    say(f"{counted(faults.height, 'data fault')}. To list them:", format)
+    say(f"  {listing}", format)

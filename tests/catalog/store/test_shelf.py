@@ -1,7 +1,9 @@
 import json
+import shutil
 
 import pytest
 
+from catalog.store import built_in
 from catalog.store.workspace import MARKER, Workspace
 
 
@@ -44,6 +46,16 @@ def test_edit_run_diff_just_works(audit, skirmish, monkeypatch, tmp_path):
         skirmish.write(f"Red,A,{points},5,1")
         audit("run", "skirmish", "--version", "army")
     assert [row["changes"] for row in audit.json("diff", "skirmish")] == [["points 15 -> 20"]]
+
+
+def test_an_edit_to_a_built_in_catalogue_can_be_diffed_too(audit, monkeypatch, tmp_path):
+    monkeypatch.setattr(built_in, "DATA", shutil.copytree(built_in.DATA, tmp_path / "data"))
+    audit("run", "epic")
+    cards = built_in.DATA / "epic" / "sm2" / "cards.csv"
+    cards.write_bytes(cards.read_bytes().replace(b",650,", b",850,"))
+    (row,) = audit.json("diff", "epic", "--status", "resolved")
+    assert row["changes"] == ["points 650 -> 850"]
+    assert [row["version"] for row in audit.json("versions", "epic")] == ["sm2~1", "sm2", "gold"]
 
 
 def test_a_bad_file_and_a_priced_one_store_nothing(audit, skirmish, workspace):
