@@ -1,7 +1,7 @@
 """The profiles and rules that a selection shows, after modifiers."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from catalog.battlescribe.conditions import scope_of, times_applied
 from catalog.battlescribe.entries import GROUP, Info
@@ -12,8 +12,7 @@ from schemas.errors import AuditError
 _STEPS = {"self", "entries", "forces", "recursive", "associations", "group"}
 
 
-@dataclass(frozen=True, slots=True)
-class Profile:
+class Profile(NamedTuple):
     """A profile or a rule."""
 
     kind: str

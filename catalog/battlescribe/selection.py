@@ -13,8 +13,8 @@ from catalog.battlescribe.modifiers import AFFECTS, Query
 from schemas.errors import AuditError
 
 CIRCULAR = "circular"
-MAX_OPTIONS = 20_000
-MAX_SELECTIONS = 2_000_000
+MAX_OPTIONS = 2_000
+MAX_SELECTIONS = 400_000
 UNLIMITED = 10**9
 _ROUNDS = 4
 

@@ -18,7 +18,7 @@ from catalog.wh40k.models import find_models
 from catalog.wh40k.options import OptionTree, unused
 from catalog.wh40k.parts import Fault, Part, read_part
 from catalog.wh40k.rules import read_abilities, read_keywords, read_statlines
-from catalog.wh40k.sizes import Sizer
+from catalog.wh40k.sizes import MAX_LINE_UPS, Sizer
 from catalog.wh40k.source import is_army_choice
 from schemas.errors import AuditError
 from schemas.names import slug
@@ -73,7 +73,9 @@ def _read(sheet: Datasheet, listing: Listing) -> list[Fault] | None:
         sheet.unpriced = f"its datasheet is {_nowhere(army)}"
         return [Fault("datasheet", sheet.unit, f"is {_nowhere(army)}")]
     points = army.library.points
-    root = read_part(muster(army, entry, lambda each: is_army_choice(each.name)))
+    root = read_part(
+        muster(army, entry, lambda each: is_army_choice(each.name, each.kind == MISSING))
+    )
     if entry.kind not in ("unit", "model"):
         has_stats = any(part.statlines for part in root.walk())
         if not (has_stats and (entry.categories or entry.cost(points))):
@@ -113,6 +115,9 @@ def _read(sheet: Datasheet, listing: Listing) -> list[Fault] | None:
     if max(sheet.default_loadout()[1].values(), default=0) > MAX_COUNT:
         raise AuditError(f"is past the limit of {MAX_COUNT:,} of one weapon")
     faults = [Fault(f"{it.name}: type", "upgrade", "is a model", "model") for it in mistyped]
+    if sizer.gave_up:
+        problem = f"are past the limit of {MAX_LINE_UPS:,} line-ups, so larger ones are left out"
+        faults.append(Fault("sizes", "", problem))
     if sheet.published is None:
         faults.append(Fault("points", f"{smallest.points:g}", "is not a price"))
     found = (line for part in parts for line in part.statlines + part.weapons)

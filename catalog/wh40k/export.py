@@ -36,7 +36,7 @@ def _form(name: str, table: Table) -> Form:
     ]
     optional = (*(heading for heading in headings if heading not in needed), *extra)
     aliases = {alias: column for alias, column in ALIASES.items() if column in headings}
-    return Form(name, tuple(needed), optional, aliases)
+    return Form(name, tuple(needed), optional, aliases, lists=("keywords",))
 
 
 FORMS = tuple(_form(name, table) for name, table in _TABLES.items())

@@ -58,6 +58,7 @@ FORM = Form(
         *_WEAPON,
     ),
     {**ALIASES, "name": "unit", "army": "faction", "cost": "points", "pts": "points"},
+    lists=("sizes", "keywords", "rules", "leads", "supports", "weapon_keywords"),
 )
 
 type _Rows = Sequence[Row]

@@ -21,7 +21,7 @@ def find_models(root: Part) -> list[Part]:
         _mark(part, names, is_one)
     if not is_one:
         # Once a unit is known to list its models, so are those like them: a Bloodreaper.
-        alike = [part for part in _outside_models(root) if _has_own_name(part)]
+        alike = [part for part in _outside_models(root) if _is_needed(part) and _has_own_name(part)]
         compulsory = sum(part.selection.least for part in alike)
         if compulsory >= _MANY_ALIKE or any(part.has_models for part in root.parts):
             for part in alike:
@@ -93,6 +93,13 @@ def _outside_models(holder: Part) -> list[Part]:
         elif not part.is_model:
             found.append(part)
     return found
+
+
+def _is_needed(part: Part) -> bool:
+    """Whether it is compulsory, or makes up a group's number. An optional drone is wargear."""
+    return bool(part.selection.least) or any(
+        above.selection.least > 1 for above in part.line() if above.is_group
+    )
 
 
 def _is_weapon(part: Part) -> bool:

@@ -58,7 +58,7 @@ class OptionTree:
 
     def _group(self, part: Part, holder: str | None, parent: str | None, cap: int) -> None:
         selection = part.selection
-        fixed = all(not each.is_group and _is_fixed(each) for each in part.parts)
+        fixed = all(map(_is_fixed, part.members()))
         if (not selection.least and selection.most == UNLIMITED) or fixed:
             self._members(part.parts, holder, parent, cap)
         elif parent != holder or _matters(part) or self._paid:
@@ -167,7 +167,11 @@ def _is_fixed(part: Part) -> bool:
     selection = part.selection
     most = selection.least if selection.most == UNLIMITED else selection.most
     fixed = 0 < selection.least == most == selection.number
-    return fixed and not part.has_models and (most == 1 or not part.parts)
+    return (
+        fixed
+        and not part.has_models
+        and (most == 1 or not any(each.members() for each in part.parts))
+    )
 
 
 def _matters(part: Part) -> bool:

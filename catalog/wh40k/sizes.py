@@ -14,7 +14,7 @@ from catalog.wh40k.parts import Part
 from schemas.wh40k import MAX_MODELS
 
 MAX_COPIES = 8
-_MAX_STATES = 1_000
+MAX_LINE_UPS = 5_000
 _ROUNDS = 3
 
 type _State = tuple[int, ...]
@@ -31,6 +31,7 @@ class Sizer:
 
     def __init__(self, root: Part, points: str) -> None:
         self.root, self.points = root, points
+        self._tried: set[_State] = set()
         self.carriers = [part for part in root.walk() if part.has_models]
         self.entries = [part.selection for part in self.carriers[1:] if not part.is_group]
         self.models = {part.selection for part in self.carriers if part.is_model}
@@ -42,13 +43,18 @@ class Sizer:
         self.checked = [each for each in self.held if _has_other_limits(each)]
         self.excused = {(each, it) for each in self.checked for it in _broken(each) if it[0] == "!"}
 
+    @property
+    def gave_up(self) -> bool:
+        """Whether there were too many line-ups to try, so that larger sizes may be left out."""
+        return len(self._tried) > MAX_LINE_UPS
+
     def sizes(self) -> list[Size]:
         """Each legal size and price, smallest and cheapest first. The unit is left at the first."""
         start = self._size()
         if not self.entries or start.models > MAX_MODELS:
             return [start]
         found, seen, waiting = [], set[object](), deque([start.state])
-        while waiting and len(seen) < _MAX_STATES:
+        while waiting and not self.gave_up:
             self._restore(waiting.popleft())
             size, legal = self._size(), self._is_legal()
             bundles = tuple(each.number for each in self.entries if each not in self.models)
@@ -57,7 +63,10 @@ class Sizer:
                 seen.add(mark)
                 if legal and size.models:
                     found.append(size)
-                waiting += self._next_states(size.state, shrink=size.models <= start.models)
+                for state in self._next_states(size.state, shrink=size.models <= start.models):
+                    if state not in self._tried:
+                        self._tried.add(state)
+                        waiting.append(state)
         found.sort(key=lambda size: size[:2])
         if start in found:  # Fewer models than the default, at no saving, is no size of its own.
             found = [it for it in found if it.models >= start.models or it.points < start.points]

@@ -12,8 +12,9 @@ ARMIES: dict[str, str] = _SOURCE["armies"]
 
 
 @lru_cache(maxsize=1 << 15)
-def is_army_choice(name: str) -> bool:
-    return bool(re.search(_SOURCE["army_choices"], name))
+def is_army_choice(name: str, absent: bool) -> bool:
+    keys = ["army_choices", *["likely_army_choices"] * absent]
+    return any(re.search(_SOURCE[key], name) for key in keys)
 
 
 def is_setting(name: str) -> bool:

@@ -14,7 +14,7 @@ from schemas.weapon_keywords import Keyword, parse_keywords
 from schemas.wh40k import MODELS, WEAPONS
 
 NONE = ("-", "n/a", "na", "none")
-_NUMBER = re.compile(r"""\+?(-?\d{1,9}) ?(?:[+"*:_ ]|''|in\b|inch(?:es)?)*""", re.ASCII)
+_NUMBER = re.compile(r"""\+?(-?\d{1,9})(?:[.,]0+)? ?(?:[+"*:_ ]|''|in\b|inch(?:es)?)*""", re.ASCII)
 _SMALL_WORDS = {"a", "and", "in", "of", "on", "or", "the", "to", "w", "with"}
 _INITIALS = re.compile(r"atv|[ivx]{2,4}|[a-z]{1,2}\d+")
 _TAG = re.compile(r"(?i) ?\[(legends?|crucible)\]")
@@ -41,12 +41,12 @@ def _or_null(parse: Callable[[str], int], *words: str) -> Callable[[str], int | 
 
 
 def dice(text: str) -> str:
-    return str(parse_dice(text.rstrip("+*")))
+    return str(parse_dice(re.sub(r"[.,]0+$|[+*]+$", "", text)))
 
 
 def ap(text: str) -> int:
     """No weapon improves a save, so `2` can only mean -2."""
-    return _signed_ap(f"-{text}" if text.isdigit() else text)
+    return _signed_ap(f"-{text}" if text[:1].isdigit() else text)
 
 
 def keywords(text: str) -> tuple[Keyword, ...]:

@@ -177,6 +177,11 @@ def test_a_set_of_wargear_is_not_taken_for_a_model():
     assert found["faults"].is_empty()
 
 
+def test_an_optional_drone_is_wargear_and_does_not_raise_the_price():
+    found = read(squad(entry("Gun Drone", gun("Twin carbine"), most=2)))
+    assert prices(found) == {"10 models": 65, "11-20 models": 140}
+
+
 def test_each_model_gets_the_line_of_stats_that_is_named_for_it():
     models = [entry(name, type="model", least=1, most=1) for name in ("Ada", "Bor", "Cy")]
     lines = statline("Ada", W="4"), statline("Bor, Cy", W="3")
@@ -369,6 +374,13 @@ def test_a_unit_of_too_many_models_is_refused():
     horde = entry("Horde", entry("Rat", statline("Rat"), type="model", least=10**6), type="unit")
     with pytest.raises(AuditError, match=r"xenos-invented\.cat, Horde: .* limit of 200 models"):
         read(horde)
+
+
+def test_a_unit_with_endless_line_ups_keeps_its_smallest_and_says_so():
+    models = [entry(f"M{n}", type="model", most=9, points=n + 1) for n in range(100)]
+    found = read(entry("Mob", statline("Mob"), *models, type="unit"))
+    assert rows(found, "units", "published", "models") == [(1, 1)]
+    assert rows(found, "faults", "field") == [("sizes",)]
 
 
 def spots(value):

@@ -63,7 +63,7 @@ def test_the_order_of_rows_changes_nothing(starter):
 
 
 def test_stats_that_a_workbook_turned_into_numbers_read_the_same():
-    bare = {"M": "6", "Sv": "3", "Ld": "6", "range": "24", "skill": "3", "AP": "1"}
+    bare = {"M": "6", "Sv": "3", "Ld": "6", "range": "24", "skill": "3.0", "AP": "1", "A": "2.0"}
     assert typed(bare).snapshot == typed({}).snapshot
 
 
