@@ -58,7 +58,6 @@ def _muster(
     fighters, remarks = {}, []
     listed = zip(units["unit_id"], units["crucible"], datasheets(catalogue, units), strict=True)
     for unit, crucible, sheet in listed:
-        sheet = sheet._replace(edition=parameters.edition or sheet.edition)
         if reason := _CRUCIBLE if crucible else obstacle(sheet):
             remarks.append((unit, reason))
             continue

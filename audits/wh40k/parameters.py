@@ -80,8 +80,11 @@ class Definition(_Strict, frozen=True):
     role: str | None = None
     text: str | None = None
     measure: str | None = None
+    """A measure or another perk. The default is the one named as the feature is."""
     log: Annotated[float, Meta(ge=0)] | None = None
-    above: float | None = None
+    """Take log(1 + x / this), or log(x) if it is 0."""
+    above: Annotated[float, Meta(ge=0)] | None = None
+    """Count only the part past this, as one piece of a curve."""
     times: str | None = None
     step: str | None = None
     step_size: float | None = None
@@ -89,7 +92,9 @@ class Definition(_Strict, frozen=True):
     penalty: Penalty | None = None
     term: str | None = None
     show: str | None = None
+    """How `explain` words the measure: `{}` is its value, and `{}%` that as a percentage."""
     hide: float | None = None
+    """A value that is not worth showing."""
 
     @property
     def is_perk(self) -> bool:
@@ -144,8 +149,6 @@ class Parameters(_Strict, frozen=True, dict=True):
     features: dict[str, dict[str, Definition]]
     """By family, and then by name."""
     situation: Setting = Setting()
-    edition: int | None = None
-    """Whose rules the dice follow, if not those of each datasheet's own edition."""
     abilities: Abilities | None = None
     idle: str | None = None
     """A pattern for abilities that need no price, such as those that say who can lead."""

@@ -97,3 +97,46 @@ def test_bad_input_names_its_cause(audit, options, message):
 
 def test_with_no_options_it_says_what_to_give(audit):
     assert "give --attacks and --strength" in audit("dice", status=2).stderr
+
+
+ARMY = """\
+unit,faction,edition,model,models,M,T,Sv,W,Ld,OC,rules,weapon,range,A,skill,S,AP,D,replaces,max
+Wardens,Ash,10,Warden,6,6,4,3,2,6,2,,Rifle,24,2,3,4,0,1,,
+Wardens,,,Warden,,,,,,,,,Cannon,24,6,3,8,-4,1,Rifle,1
+Wardens,,,Warden,,,,,,,,,Knife,Melee,3,3,4,0,1,,
+Shades,Smoke,10,Shade,50,6,4,7,1,6,2,Stealth,,,,,,,,,
+Shades,,,Gloom,1,6,5,7,3,6,2,,,,,,,,,,
+"""
+
+
+@pytest.fixture
+def named(tmp_path):
+    (tmp_path / "army.csv").write_text(ARMY)
+    return ("dice", "--version", tmp_path / "army.csv")
+
+
+@pytest.mark.parametrize(
+    ("options", "weapons"),
+    [
+        ([], [("Cannon", 1, 2.5), ("Rifle", 5, 2.5)]),
+        (["--default-loadout"], [("Rifle", 6, 3)]),
+        (["--melee"], [("Knife", 6, 6)]),
+        (["--default-loadout", "--toughness", 2, "--hit-modifier", 1], [("Rifle", 6, 20 / 3)]),
+    ],
+)
+def test_a_unit_attacks_a_target_by_name(audit, named, options, weapons):
+    found = audit.json(*named, "--unit", "wardens", "--target", "SHADES", *options)
+    assert [tuple(each.values()) for each in found["weapons"]] == [*map(pytest.approx, weapons)]
+    assert found["wounds_removed"] == pytest.approx(sum(wounds for *_, wounds in weapons))
+
+
+def test_it_names_the_edition_and_what_it_simplified(audit, named):
+    text = audit(*named, "--unit", "Wardens", "--target", "Shades").stdout
+    assert "Wardens into Shades (51 x 1 wounds), 10e" in text
+    assert "has the stats of Shade" in text
+    assert "Shades has no weapon" in audit(*named, "--unit", "Shades", "--target", "Shades").stdout
+
+
+def test_a_misspelt_unit_gets_a_suggestion(audit, named):
+    result = audit(*named, "--unit", "Wardns", "--target", "Shades", status=2)
+    assert "did you mean Wardens" in result.stderr
