@@ -84,6 +84,10 @@ class Effect:
         return " ".join(filter(None, words)) + (", in part" if self.in_part else "")
 
 
+def is_kind(text: str) -> bool:
+    return bool(_KIND.fullmatch(text))
+
+
 def starts_with_detail(text: str) -> bool:
     """Whether text opens with a word of the notation other than a kind."""
     return any(pattern.match(text) for pattern in (ROLL, *(pattern for pattern, _ in _DETAILS)))

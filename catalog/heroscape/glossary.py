@@ -6,14 +6,13 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.resources import files
 
-from catalog.heroscape.effects import Effect, parse_effect, starts_with_detail
-from schemas.heroscape import PLAIN_KINDS
+from catalog.heroscape.effects import Effect, is_kind, parse_effect, starts_with_detail
 from schemas.names import slug
 
 type Glossary = Mapping[str, tuple[str, str]]
 """Each power's name and notation, by `power_key`. A name ending in N stands for any number."""
 
-MAX_POWERS = 50
+MAX_POWERS = 20
 
 _COMMA = re.compile(r",(?![^()]*\))")
 _NUMBERED = re.compile(r"(.*\D)(\d{1,3})")
@@ -84,7 +83,7 @@ def _power(entry: str, own: Glossary) -> tuple[str | None, Effect]:
         raise ValueError('has a stray bracket; write a power as "Name: what it does"')
     if notation is not None:
         return name or None, parse_effect(notation)
-    return entry, Effect(entry.lower() if entry.lower() in PLAIN_KINDS else "unknown")
+    return entry, parse_effect(entry) if is_kind(entry) else Effect()
 
 
 def _look_up(name: str, own: Glossary) -> tuple[str, Effect] | None:

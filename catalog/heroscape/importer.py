@@ -39,6 +39,7 @@ CARDS = Form(
         "special attacks": "special_attack",
         "unit id": "id",
     },
+    lists=("powers", "special_attack"),
 )
 POWERS = Form("powers", ("power", "effect"))
 PRICES = Form("prices", ("name", "points"), aliases={**_NAME, **_POINTS})
@@ -47,6 +48,7 @@ PRICES = Form("prices", ("name", "points"), aliases={**_NAME, **_POINTS})
 def from_sheets(sheets: Sheets, draft: Draft) -> None:
     glossary = _glossary(sheets[POWERS.name])
     prices = _prices(sheets[PRICES.name], sheets[CARDS.name])
+    factions = _factions(sheets[CARDS.name])
     for row in sheets[CARDS.name]:
         if not (name := row.need("name", str)):
             continue
@@ -56,12 +58,18 @@ def from_sheets(sheets: Sheets, draft: Draft) -> None:
             row.place,
             unit_id=unit_id,
             unit=name,
-            faction=row.text("faction") or DEFAULT_FACTION,
+            faction=factions[slug(row.text("faction"))] or DEFAULT_FACTION,
             published=prices.get(slug(name), row.get("points", _points)),
             **_stats(row),
         )
         for power, effect in _powers(row, glossary):
             draft.add("powers", row.place, unit_id=unit_id, power=power, **vars(effect))
+
+
+def _factions(cards: list[Row]) -> dict[str, str]:
+    """The commonest spelling of each faction, by its slug."""
+    spellings = Counter(sorted(card.text("faction") for card in cards))
+    return {slug(faction): faction for faction, _ in reversed(spellings.most_common())}
 
 
 def _points(text: str) -> int | None:

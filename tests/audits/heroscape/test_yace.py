@@ -136,6 +136,10 @@ def test_powers_with_no_price_are_named_and_add_nothing(card):
     )
 
 
+def test_a_line_break_separates_powers(card):
+    assert card(HERO, "Stealth Flying\nTough")["computed"] == 98 + 16 + 51
+
+
 def test_betrayal_never_raises_a_cost_below_zero(card):
     assert card(ISAMU, "Eternal Hatred")["computed"] == card(ISAMU)["computed"] == -12
 

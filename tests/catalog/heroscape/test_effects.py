@@ -91,8 +91,8 @@ def test_a_cell_lists_powers_by_name_or_notation(cell, powers):
 
 
 def test_a_cell_of_too_many_powers_is_refused():
-    with pytest.raises(ValueError, match="limit of 50 powers"):
-        parse_powers("x2;" * 51, {})
+    with pytest.raises(ValueError, match="limit of 20 powers"):
+        parse_powers("x2;" * 21, {})
 
 
 def test_every_official_power_is_written_in_plain_notation():

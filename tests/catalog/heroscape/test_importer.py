@@ -34,6 +34,14 @@ def test_order_letter_case_and_column_of_powers_change_no_snapshot():
     assert one.snapshot == other.snapshot
 
 
+def test_a_faction_typed_in_several_ways_is_one_faction():
+    rows = [
+        f"{name},unique hero,3,1,6,1,3,2,60,,,{name[1:]}" for name in ("1UTGAR", "2Utgar", "3Utgar")
+    ]
+    catalogue = read(*rows, header=HEADER.replace("\n", ",general\n"))
+    assert set(catalogue["units"]["faction"]) == {"Utgar"}
+
+
 def test_a_powers_sheet_describes_a_name_once_and_outranks_official_cards():
     glossary = "power,effect\nSlip N,d20 N+ saves\nFrenzy,d20 11+ extra turn\n"
     powers = read(f"{FOX},Slip 14; frenzy,", powers=glossary)["powers"]
