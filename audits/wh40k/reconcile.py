@@ -143,8 +143,11 @@ def _items(prices: _Prices, unit: Unit) -> Iterator[_Item]:
         yield from _sizes(_of_copy(prices, copy), tier.costs, copy)
     official = {it.item: it.points for it in unit.wargear}
     official |= {it.desc: it.points for it in tiers[0].costs if it.addon}
+    # A model that the list prices within its line-ups has been compared with the sizes.
+    in_sizes = _key(" ".join(it.desc for it in tiers[0].costs if not it.addon))
+    ours = {name: it.points for name, it in prices.items() if not it.from_copy}
     yield from _wargear(
-        {name: it.points for name, it in prices.items() if not it.from_copy}, official
+        {name: it for name, it in ours.items() if _key(name) not in in_sizes}, official
     )
 
 

@@ -73,7 +73,8 @@ def _home(offers: list[_Offer], files: dict[str, Document]) -> Listing:
         alike = len(_words(army.name) & _words(origin))
         return army.name == origin, _words(faction_of(army.name)) in keywords, alike, army is lister
 
-    offer = max(sorted(offers, key=lambda offer: faction_of(offer[1].name)), key=claim)
+    defining = [each for each in offers if each[1].name == origin and not each[1].is_library]
+    offer = max(defining or sorted(offers, key=lambda each: faction_of(each[1].name)), key=claim)
     entry, army, _ = offer
     claimed = any(claim(offer)) and (shared or first.kind != MISSING)
     if not claimed:

@@ -111,7 +111,7 @@ class OptionTree:
             groups.append(above)
         chosen = next((group for group in groups if group.selection.least), None)
         paid_for = cost_of_one(chosen, self.points) if chosen else 0
-        if part.has_models and part.selection.number:
+        if part.has_models and part.selection.number and not (chosen and part.is_model):
             return 0
         return extra + max(0, cost_of_one(part, self.points) - paid_for)
 

@@ -91,6 +91,9 @@ def read_part(selection: Selection, parent: Part | None = None) -> Part:
             part.texts.append(profile)
         else:
             (part.weapons if reading.is_weapon else part.statlines).append(reading)
+    if part.weapons and selection.kind == "upgrade":
+        # A weapon links the rules for its keywords, as a glossary.
+        part.texts = [text for text in part.texts if text.kind != "rule"]
     if selection.options:
         part.parts = [read_part(each, part) for each in selection.options if not each.hidden]
     return part

@@ -39,7 +39,12 @@ class Sizer:
         self.changeable = [
             part.selection for part in self.carriers[1:] if part.selection.entry.modifiers
         ]
-        self.gear = {part.selection: compulsory_cost(part, points) for part in self.carriers}
+        self.gear = {
+            part.selection: 0
+            if part.is_group
+            else compulsory_cost(part, points) - _premium(part, points)
+            for part in self.carriers
+        }
         self.checked = [each for each in self.held if _has_other_limits(each)]
         self.excused = {(each, it) for each in self.checked for it in _broken(each) if it[0] == "!"}
 
@@ -229,8 +234,27 @@ def compulsory_cost(holder: Part, points: str) -> float:
 def cost_of_one(part: Part, points: str) -> float:
     """The cost of an option with its compulsory wargear; for a group, of its cheapest member."""
     if part.is_group:
-        return min((cost_of_one(each, points) for each in part.parts), default=0)
+        unfixed = [each for each in part.parts if each.selection.least < each.selection.most]
+        return min((cost_of_one(each, points) for each in unfixed), default=0)
     return part.selection.cost(points) + (compulsory_cost(part, points) if part.parts else 0)
+
+
+def _premium(model: Part, points: str) -> float:
+    """What a model costs above another that could take its place, which is a price of wargear."""
+    group, selection = model.parent, model.selection
+    if not (model.is_model and group and group.is_group) or selection.least:
+        return 0
+    if not (cost := cost_of_one(model, points)):
+        return 0
+    # An optional model's own cost is a price of size, as with an attack bike among bikes.
+    alike = [
+        each
+        for each in group.parts
+        if each.is_model
+        and each.selection.most >= max(selection.number, each.selection.least + 1)
+        and (selection.number or each.selection.cost(points) == selection.cost(points))
+    ]
+    return cost - min((cost_of_one(each, points) for each in alike), default=cost)
 
 
 def _has_room(selection: Selection) -> bool:

@@ -24,6 +24,7 @@ _WORD = re.compile(r"[^\s\-/(\[]+")
 def _bounded(column: Column, example: str, none: int | None = None) -> Callable[[str], int]:
     low, high = bounds_of(column) or (0, 0)
 
+    @lru_cache(maxsize=256)
     def parse(text: str) -> int:
         if none is not None and text.lower() in NONE:
             return none
@@ -37,9 +38,14 @@ def _bounded(column: Column, example: str, none: int | None = None) -> Callable[
 
 
 def _or_null(parse: Callable[[str], int], *words: str) -> Callable[[str], int | None]:
-    return lambda text: None if re.sub(r"[^\w/-]", "", text.lower()) in words else parse(text)
+    @lru_cache(maxsize=256)
+    def parse_or_null(text: str) -> int | None:
+        return None if re.sub(r"[^\w/-]", "", text.lower()) in words else parse(text)
+
+    return parse_or_null
 
 
+@lru_cache(maxsize=256)
 def dice(text: str) -> str:
     return str(parse_dice(re.sub(r"[.,]0+$|[+*]+$", "", text)))
 
@@ -49,6 +55,7 @@ def ap(text: str) -> int:
     return _signed_ap(f"-{text}" if text[:1].isdigit() else text)
 
 
+@lru_cache(maxsize=4096)
 def keywords(text: str) -> tuple[Keyword, ...]:
     """Each keyword once, in one order."""
     return tuple(sorted({each.name: each for each in parse_keywords(text)}.values()))

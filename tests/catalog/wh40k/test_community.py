@@ -112,6 +112,16 @@ def test_paid_wargear_is_listed_and_is_not_in_the_published_cost():
     assert dict(rows(found, "options", "option", "points"))["Hero: Cannon"] == 15
 
 
+@pytest.mark.parametrize(("on_model", "on_lance"), [(None, 5), (5, None)])
+def test_a_default_models_paid_wargear_is_not_in_the_price_of_any_size(on_model, on_lance):
+    lancer = entry("Lancer", gun("Lance", points=on_lance), type="model", points=on_model)
+    gunner = entry("Gunner", gun("Pistol"), type="model")
+    riders = group("Riders", lancer, gunner, least=3, most=6, default="lancer")
+    found = read(entry("Wing", statline("Rider"), riders, type="unit", points=150))
+    assert prices(found) == {"3-6 models": 150, "Lance" if on_lance else "Lancer": 5}
+    assert dict(rows(found, "options", "option", "points"))["Lancer"] == 5
+
+
 def test_wargear_may_be_paid_for_by_a_modifier_of_the_unit():
     dearer = modifier("increment", POINTS, 5, condition("atLeast", 1, "cannon"))
     assert prices(read(hero(gun("Cannon", least=0), dearer))) == {"1 model": 80, "Cannon": 5}
