@@ -25,7 +25,7 @@ def explain(
 
     \b
     audit explain epic "Wind Rider Host"
-    audit explain heroscape Syvarris --formula hedonic
+    audit explain heroscape Braxas --formula hedonic
     """
     from audits.matching import find_unit
     from cli.findings import show_terms
