@@ -62,6 +62,7 @@ def prices_chart(found: PriceList) -> Spec:
         "prices",
         {"prices": prices.to_dicts()},
         suffix="%" if found.metrics.scale == "log" else "",
+        row=22,
         features=prices.height,
         significant=prices["significant"].sum(),
         everything=prices.height <= 30 or not prices["significant"].any(),

@@ -15,6 +15,7 @@ from audits.matching import threads
 from catalog.store.built_in import SERIES, built_ins
 from catalog.store.versions import Version
 from cli.report.quotations import cells_only, unquoted, without_quotations
+from schemas.errors import AuditError
 
 if TYPE_CHECKING:
     from audits.regression.price_list import PriceList
@@ -175,4 +176,7 @@ def open_report(
         other, its_formula = auditor.side(against)
         before = auditor.audit(other, auditor.formula(its_formula or formula, chosen))
     faction = faction and faction_named(faction, audit.findings)
-    return Report(auditor, audit, before, faction, without)
+    report = Report(auditor, audit, before, faction, without)
+    if report.findings.is_empty():
+        raise AuditError(f"{report.subject}: no unit is left to report on")
+    return report

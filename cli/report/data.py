@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 import polars as pl
 
 from audits.causes import apportioned
+from audits.formula import Formula
+from audits.regression.settings import Settings
 from cli.report.charts import prices_chart, scatter_chart, spec
 from cli.report.contents import Changes, Report
 
@@ -15,14 +17,10 @@ _THROUGH_TIME = ("index", "published", "computed", "fair_low", "fair_high", "ver
 
 
 def page_data(report: Report) -> dict[str, Any]:
-    rules, found = report.audit.formula.rules, report.price_list
+    found = report.price_list
     return {
         "about": report.about,
-        "rules": {
-            "step": rules.step,
-            "tolerance": rules.tolerance,
-            "fitted": rules.fit is not None or rules.model is not None,
-        },
+        "rules": _rules(report.audit.formula),
         "versions": [version.name for version in report.versions],
         "factions": report.factions.to_dicts(),
         "units": _units(report),
@@ -39,6 +37,19 @@ def page_data(report: Report) -> dict[str, Any]:
 
 def _rounded(frame: pl.DataFrame, digits: int = 2) -> pl.DataFrame:
     return frame.with_columns(pl.col(pl.Float64).round(digits) + 0.0)
+
+
+def _rules(formula: Formula) -> dict[str, Any]:
+    """What makes a price fair."""
+    rules = formula.rules
+    fitted = rules.fit is not None or rules.model is not None
+    coverage = formula.read(Settings, "fit").coverage if fitted else None
+    return {
+        "step": rules.step,
+        "tolerance": rules.tolerance,
+        "fitted": fitted,
+        "coverage": coverage,
+    }
 
 
 def _units(report: Report) -> list[dict[str, Any]]:

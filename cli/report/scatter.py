@@ -13,6 +13,7 @@ _MARGIN = 0.12
 _TICK_GAP = 0.08
 _ROUNDEST_FIRST = (1, 5, 2, 3, 1.5, 7, 4, 2.5, 6, 8)
 _NAMED_A_SIDE = 6
+_LABEL = ("unit", "computed", "published", "left", "room")
 _LABEL_ROOM, _LABEL_HEIGHT = 0.15, 0.04
 
 
@@ -26,7 +27,7 @@ class Axis:
 
     @classmethod
     def covering(cls, costs: NDArray[np.float64]) -> Axis:
-        constant = round(max(float(np.median(costs)) / 3, 1), 1)
+        constant = round(max(float(np.median(costs) / 3 - costs.min()), 1), 1)
         logs = _symlog(costs, constant)
         return cls(constant, logs.min() - _MARGIN, logs.max() + _MARGIN)
 
@@ -92,7 +93,7 @@ def named_units(units: pl.DataFrame, axis: Axis) -> list[dict[str, Any]]:
         faction: flagged.filter(faction=faction) for faction in sorted(set(flagged["faction"]))
     }
     return [
-        {"scope": scope, **{name: unit[name] for name in ("unit", "computed", "published", "left")}}
+        {"scope": scope, **{name: unit[name] for name in _LABEL}}
         for scope, members in scopes.items()
         for unit in _apart(members)
     ]
@@ -102,7 +103,7 @@ def _apart(flagged: pl.DataFrame) -> list[dict[str, Any]]:
     """A name points away from the band, and needs room to do so."""
     left = pl.col("verdict") == "overpriced"
     room = pl.when(left).then("x").otherwise(1 - pl.col("x"))
-    candidates = flagged.with_columns(left=left).filter(room > _LABEL_ROOM)
+    candidates = flagged.with_columns(left=left, room=room.round(2)).filter(room > _LABEL_ROOM)
     chosen: list[dict[str, Any]] = []
     for side in (True, False):
         rivals: list[dict[str, Any]] = []

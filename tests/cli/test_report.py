@@ -222,6 +222,17 @@ def test_a_report_that_cannot_be_made_says_why_and_writes_nothing(
     assert not list(tmp_path.glob("a.*"))
 
 
+def test_leaving_out_every_unit_is_refused(audit, tmp_path):
+    header = "unit,faction,points,M,T,Sv,W,Ld,OC,weapon,range,A,skill,S,AP,D,legends"
+    (sheet := tmp_path / "old.csv").write_text(
+        f"{header}\nTank,Red,90,6,9,3+,9,6+,1,Gun,24,2,3+,5,-1,1,yes"
+    )
+    options = ["--formula", "hedonic", "--without", "legends", "--out", tmp_path / "a.html"]
+    assert (
+        "no unit is left" in audit("report", "wh40k", "--version", sheet, *options, status=2).stderr
+    )
+
+
 def test_a_report_never_replaces_the_workbook_that_it_reads(audit, tmp_path):
     audit("export", "epic", "--to", book := tmp_path / "mine.xlsx")
     before = book.read_bytes()

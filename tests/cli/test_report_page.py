@@ -181,6 +181,15 @@ def test_the_keyboard_is_enough(skirmish, visit):
     page.wait_for_url(lambda url: "unit=" not in url)
 
 
+def test_many_factions_are_two_tables_and_choosing_one_filters_the_page(skirmish, visit):
+    skirmish.add("v1", *(f"Clan {n},Pike {n},25,5,2" for n in range(20)))
+    page = visit("skirmish")
+    expect(page.locator("#factions th", has_text="Under")).to_have_count(2)
+    page.get_by_role("button", name="Clan 7").click()
+    expect(page.locator(LINKS)).to_have_text(["Pike 7"])
+    expect(page.get_by_role("button", name="Clan 7")).to_be_focused()
+
+
 def test_the_page_follows_the_reader_s_theme_until_it_is_switched(skirmish, visit):
     skirmish.add("v1", "Red,Pike,40,5,2")
     page = visit("skirmish")

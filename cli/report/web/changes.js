@@ -27,18 +27,32 @@ function startChanges() {
   let status = null;
   return function show() {
     const rows = report.changes.rows.filter(inFaction);
-    showChips(byId("statuses"), STATUSES, rows.map((row) => row.status), status, (chosen) => {
-      status = chosen;
-      show();
-    });
+    showChips(
+      byId("statuses"),
+      STATUSES,
+      rows.map((row) => row.status),
+      status,
+      (chosen) => {
+        status = chosen;
+        show();
+      },
+    );
     const listed = rows.filter((row) => status === null || row.status === status);
-    showSome(byId("change-list"), listed, entries(changeEntry), { limit: CHANGES_SHOWN, noun: "unit", empty: "No unit changed." });
+    showSome(byId("change-list"), listed, entries(changeEntry), {
+      limit: CHANGES_SHOWN,
+      noun: "unit",
+      empty: "No unit changed.",
+    });
   };
 }
 
 function changeEntry(row) {
   const name = row.status === "removed" ? element("b", row.unit) : unitLink(row);
-  const about = element("div", name, element("small", `${row.faction} · ${STATUSES[row.status].toLowerCase()}`));
+  const about = element(
+    "div",
+    name,
+    element("small", `${row.faction} · ${STATUSES[row.status].toLowerCase()}`),
+  );
   return element("li.change", about, movement(row), causesOf(row, CAUSES_SHOWN));
 }
 
@@ -47,12 +61,18 @@ function movement(row) {
   const sides = { added: ["after"], removed: ["before"] }[row.status] ?? ["before", "after"];
   const moved = (name, write) => [...new Set(sides.map((side) => write(row[`${name}_${side}`])))];
   const verdicts = moved("verdict", String).map((verdict, at) => [at > 0 && " → ", badge(verdict)]);
-  const costs = ["published", "computed"].map((name) => `${name} ${moved(name, whole).join(" → ")}`);
+  const costs = ["published", "computed"].map(
+    (name) => `${name} ${moved(name, whole).join(" → ")}`,
+  );
   return element("div", verdicts, element("small", costs.join(", ")));
 }
 
 function causesOf({ causes, changes }, limit = Infinity) {
-  const list = (texts) => element("ul", texts.map((text) => element("li", text.replaceAll(" -> ", " → "))));
+  const list = (texts) =>
+    element(
+      "ul",
+      texts.map((text) => element("li", text.replaceAll(" -> ", " → "))),
+    );
   const rest = changes.length > limit + 1 ? changes.slice(limit) : [];
   return element(
     "div.causes",

@@ -37,7 +37,11 @@ function showSome(node, rows, draw, { limit, noun, empty }) {
     firstNew.focus({ preventScroll: true });
   };
   const count = element("span.note", `${whole(limit)} of ${counted(rows.length, noun)}`);
-  return fill(node, list, element("div.more", count, element("button.quiet", { onclick: showAll }, "Show all")));
+  return fill(
+    node,
+    list,
+    element("div.more", count, element("button.quiet", { onclick: showAll }, "Show all")),
+  );
 }
 
 const entries = (draw) => (rows) => element("ul.entries", rows.map(draw));
@@ -48,7 +52,10 @@ function table(columns, rows, { rowStyle = () => "", heading = headingCell } = {
   return element(
     "table",
     element("thead", element("tr", columns.map(heading))),
-    element("tbody", rows.map((row) => element(`tr.${rowStyle(row)}`, cells(row)))),
+    element(
+      "tbody",
+      rows.map((row) => element(`tr.${rowStyle(row)}`, cells(row))),
+    ),
   );
 }
 
@@ -62,10 +69,18 @@ function showChips(node, titles, values, chosen, choose) {
       choose(value);
       node.querySelector('[aria-pressed="true"]').focus();
     };
-    return element("button", { "aria-pressed": value === chosen, onclick }, `${title} ${whole(count)}`);
+    return element(
+      "button",
+      { "aria-pressed": value === chosen, onclick },
+      `${title} ${whole(count)}`,
+    );
   };
   const offered = Object.entries(titles).filter(([value]) => groups.has(value) || value === chosen);
-  fill(node, chip(null, "All", values.length), offered.map(([value, title]) => chip(value, title, groups.get(value)?.length ?? 0)));
+  fill(
+    node,
+    chip(null, "All", values.length),
+    offered.map(([value, title]) => chip(value, title, groups.get(value)?.length ?? 0)),
+  );
 }
 
 /** A bar between two places from 0 to 1. */

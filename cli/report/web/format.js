@@ -21,9 +21,18 @@ function numberStyle(options) {
 const whole = numberStyle({ maximumFractionDigits: 0 });
 const exact = numberStyle({ maximumFractionDigits: 2 });
 const signed = numberStyle({ maximumFractionDigits: 2, signDisplay: "exceptZero" });
-const signedTenths = numberStyle({ minimumFractionDigits: 1, maximumFractionDigits: 1, signDisplay: "exceptZero" });
+const signedTenths = numberStyle({
+  minimumFractionDigits: 1,
+  maximumFractionDigits: 1,
+  signDisplay: "exceptZero",
+});
 const percent = numberStyle({ style: "percent" });
-const signedPercent = numberStyle({ style: "unit", unit: "percent", maximumFractionDigits: 0, signDisplay: "exceptZero" });
+const signedPercent = numberStyle({
+  style: "unit",
+  unit: "percent",
+  maximumFractionDigits: 0,
+  signDisplay: "exceptZero",
+});
 
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -35,4 +44,8 @@ function fairRange(unit) {
 }
 
 /** Text for searching: no case, accents or punctuation. */
-const folded = (text) => text.normalize("NFKD").toLowerCase().replace(/[\p{M}\p{P}]/gu, "");
+const folded = (text) =>
+  text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\p{M}\p{P}]/gu, "");
