@@ -12,6 +12,7 @@ from audits.facts import Fact
 
 NEGLIGIBLE = 1e-7
 _NAMED_SIDE_EFFECTS = 2
+_NAMED_ROWS = 4
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,10 @@ def stat_parts(facts: Sequence[Fact], moved: Sequence[Moved]) -> list[Part]:
         else:
             unclaimed.append(term)
     idle = [fact for fact in loose if not any(fact in each for each in claimed)]
-    parts = [Part("points", text) for text in _listed([f for f in facts if f.role == "price"])]
+    # A price list has a row for the unit's own cost too, which need not be said twice.
+    own = [fact.change for fact in facts if fact.role == "price" and not fact.key]
+    prices = [f for f in facts if f.role == "price" and not (f.key and f.change in own)]
+    parts = [Part("points", text) for text in _listed(prices)]
     parts += [Part("stats", _joined(found), points) for found, points in claimed.items()]
     parts += [Part("stats", text) for text in _listed(idle)]
     knock_ons = [term for term in unclaimed if term.same_input]
@@ -133,8 +137,13 @@ def _listed(facts: Sequence[Fact]) -> list[str]:
     rows: dict[tuple[str, str], list[str]] = defaultdict(list)
     for fact in (fact for fact in facts if not fact.title):
         rows[fact.place, fact.change].append(fact.key[-1])
-    together = [f"{place}: {', '.join(keys)} {change}" for (place, change), keys in rows.items()]
+    together = [f"{place}: {_some(keys)} {change}" for (place, change), keys in rows.items()]
     return [str(fact) for fact in facts if fact.title] + together
+
+
+def _some(names: Sequence[str]) -> str:
+    more = len(names) - _NAMED_ROWS
+    return f"{', '.join(names[:_NAMED_ROWS])} and {more} more" if more > 1 else ", ".join(names)
 
 
 def _joined(facts: Sequence[Fact]) -> str:

@@ -55,8 +55,11 @@ def something_changed() -> pl.Expr:
 
 def newsworthy() -> pl.Expr:
     """Rows other than those that stood still, or only drifted with a fit."""
-    own = pl.col("causes").list.set_difference(["fit"]).list.len() > 0
-    return own | ~pl.col("status").is_in(["persisting", "changed"])
+    return _own_change() | ~pl.col("status").is_in(["persisting", "changed"])
+
+
+def _own_change() -> pl.Expr:
+    return pl.col("causes").list.set_difference(["fit"]).list.len() > 0
 
 
 def filtered(found: Diff, faction: str | None, statuses: Sequence[str]) -> pl.DataFrame:
@@ -112,7 +115,11 @@ def diff(
     before_gap, after_gap = (
         (pl.col(f"published_{side}") - pl.col(f"expected_{side}")) for side in ("before", "after")
     )
-    order = [pl.col("status").cast(pl.Enum(STATUSES)), -(after_gap - before_gap).abs()]
+    order = [
+        pl.col("status").cast(pl.Enum(STATUSES)),
+        ~_own_change(),
+        -(after_gap - before_gap).abs(),
+    ]
     frame = frame.sort(*order, "faction", "unit", "unit_id", nulls_last=True)
     renamed = sum(
         old != new or olds[old]["unit"] != news[new]["unit"] for old, new in pairs.items()

@@ -84,9 +84,11 @@ def _show_diff(found: Diff, rows: pl.DataFrame, format: Format, everything: bool
 
     counts = ", ".join(f"{count:,} {status}" for status, count in status_counts(rows).items())
     say(f"{counts}." if counts else "No unit changed, and none is flagged.", format)
+    listed = rows if everything else rows.filter(newsworthy())
+    if unlisted := rows.height - listed.height:
+        say(f"{unlisted:,} of those had no change of their own; add --all to list them.", format)
     if found.renamed:
         say(f"{counted(found.renamed, 'unit')} followed through a new name or id.", format)
-    listed = rows if everything else rows.filter(newsworthy())
     limit = None if everything or format == Format.markdown else ROWS // 2
     for (status,), group in listed.group_by("status", maintain_order=True):
         say("", format)
@@ -98,9 +100,6 @@ def _show_diff(found: Diff, rows: pl.DataFrame, format: Format, everything: bool
         say("\n".join(lines))
         if limit and group.height > limit:
             say(f"... and {group.height - limit:,} more; add --status {status}.")
-    if unlisted := rows.height - listed.height:
-        say("", format)
-        say(f"Not listed: {counted(unlisted, 'unit')} with no change of their own (--all).", format)
 
 
 def _cells(row: dict[str, Any]) -> dict[str, object]:
