@@ -1,6 +1,6 @@
 """Time Warhammer 40,000 imports against an ElementTree parse of the same files.
 
-    python benchmarks/importing.py PATH/TO/wh40k-10e [--history]
+python benchmarks/importing.py PATH/TO/wh40k-10e [--history]
 """
 
 import argparse
