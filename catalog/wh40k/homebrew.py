@@ -44,7 +44,7 @@ ALIASES = {
 }
 FORM = Form(
     "datasheets",
-    ("unit", *stats.MODEL_STATS, "weapon", *stats.WEAPON_STATS),
+    ("unit", *stats.MODEL_STATS, "weapon"),
     (
         *_UNIT,
         "leads",
@@ -55,6 +55,7 @@ FORM = Form(
         "models",
         "invulnerable",
         "feel_no_pain",
+        *stats.WEAPON_STATS,
         *_WEAPON,
     ),
     {**ALIASES, "name": "unit", "army": "faction", "cost": "points", "pts": "points"},

@@ -114,6 +114,11 @@ def test_a_bad_cell_is_named_with_its_row_and_column(changes, message):
         typed(*changes)
 
 
+def test_a_sheet_with_no_weapons_is_told_so():
+    with pytest.raises(AuditError, match=r"^army.csv, row 1, weapon: is missing"):
+        IMPORTER.read({"army.csv": b"unit,models,M,T,Sv,W,Ld,OC\nScout,5,6,4,3,2,6,1"})
+
+
 @given(st.text("0123456789Dd+-\"' /NAmele*", max_size=8))
 def test_a_stat_is_read_or_refused_with_a_reason(text):
     for parse in (*stats.MODEL_STATS.values(), *stats.WEAPON_STATS.values()):
