@@ -1,5 +1,6 @@
 """What a game tells `catalog` about its data, and the one way from files to a catalogue."""
 
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -13,6 +14,8 @@ from catalog.sheets.forms import Form, Sheets, read_sheets
 from schemas.errors import AuditError
 from schemas.tables import FAULTS, Table
 
+log = logging.getLogger("audit")
+
 _SETTINGS = Form("catalogue", ("setting", "value"))
 _FAULTS = Form("faults", tuple(FAULTS.columns))
 
@@ -23,7 +26,8 @@ class Community:
 
     upstream: str
     suffixes: tuple[str, ...]
-    """Files with these endings mark a source as being in this format."""
+    recognises: Callable[[str, bytes], bool]
+    """Whether a file, by its name and content, marks its source as being in this format."""
     read: Callable[[Files], Draft]
     companions: tuple[str, ...] = ()
     """Endings of other files that `read` is handed too, such as corrections."""
@@ -51,10 +55,14 @@ class Importer:
     def read(self, files: Files) -> Catalogue:
         """Validate a source's files, or raise an AuditError that lists all that is wrong."""
         community = self.community
-        if community and any(suffix(name) in community.suffixes for name in files):
+        others = set(self.suffixes) - set(grid.SUFFIXES)
+        sheets = {name: content for name, content in files.items() if suffix(name) not in others}
+        if community and any(community.recognises(*file) for file in files.items()):
             draft = community.read(files)
-        elif files:
-            draft = self._read_sheets(files)
+        elif sheets:
+            for name in files.keys() - sheets.keys():
+                log.warning("%s is not a sheet, so it is left out.", name)
+            draft = self._read_sheets(sheets)
         else:
             raise AuditError(f"the source has no data files ({', '.join(self.suffixes)})")
         catalogue = draft.validated(self.game, self.tables)

@@ -56,6 +56,13 @@ def collector_paused() -> Iterator[None]:
         gc.enable()
 
 
+def is_battlescribe(name: str, content: bytes) -> bool:
+    """Whether a file is a catalogue or game system, and not some other JSON beside a list."""
+    if suffix(name) == ".json":
+        return any(f'"{root}"'.encode() in content for root in _ROOTS)
+    return suffix(name) in SUFFIXES
+
+
 def read_documents(files: Files) -> dict[str, Element]:
     """The root of each catalogue and game system. JSON that is neither is left out."""
     plain, size, tags = {}, 0, 0

@@ -1,5 +1,6 @@
 """How Epic catalogues are read and written."""
 
+from catalog.battlescribe.documents import SUFFIXES, is_battlescribe
 from catalog.draft import Draft
 from catalog.epic import sheets
 from catalog.epic.export import to_sheets
@@ -23,7 +24,8 @@ IMPORTER = Importer(
     to_sheets=to_sheets,
     community=Community(
         upstream="https://github.com/SamwiseOfCat/NetEpic",
-        suffixes=(".cat", ".gst", ".catz", ".gstz", ".json"),
+        suffixes=SUFFIXES,
+        recognises=is_battlescribe,
         read=_read_netepic,
         companions=(".toml",),
     ),

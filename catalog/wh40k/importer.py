@@ -1,6 +1,6 @@
 """How Warhammer 40,000 data becomes a catalogue."""
 
-from catalog.battlescribe.documents import SUFFIXES
+from catalog.battlescribe.documents import SUFFIXES, is_battlescribe
 from catalog.draft import Draft
 from catalog.files import Files
 from catalog.importer import Community, Importer
@@ -38,5 +38,7 @@ IMPORTER = Importer(
     forms=(homebrew.FORM, *export.FORMS),
     from_sheets=_from_sheets,
     to_sheets=export.to_sheets,
-    community=Community("https://github.com/BSData/wh40k-11e", SUFFIXES, _from_community),
+    community=Community(
+        "https://github.com/BSData/wh40k-11e", SUFFIXES, is_battlescribe, _from_community
+    ),
 )

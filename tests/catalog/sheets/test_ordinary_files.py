@@ -60,6 +60,13 @@ SAVED = {
 }
 
 
+@pytest.mark.parametrize("game", ["epic", "wh40k"])
+def test_other_files_beside_a_sheet_do_not_change_how_it_is_read(game):
+    importer, sheet = load_game(game).importer, {"a.csv": (SHEETS / f"{game}.csv").read_bytes()}
+    beside = {"package.json": b'{"name": "list"}', "ours.toml": b"step = 5"}
+    assert importer.read(sheet | beside).snapshot == importer.read(sheet).snapshot
+
+
 @pytest.mark.parametrize("name", SAVED)
 @pytest.mark.parametrize("game", GAMES)
 def test_a_sheet_is_the_same_catalogue_however_it_was_saved(game, name):
