@@ -9,8 +9,10 @@ import numpy as np
 from audits.wh40k.attack import Situation, Target, Weapon, odds
 from audits.wh40k.datasheet import Datasheet
 from audits.wh40k.engine import (
+    MAX_DAMAGE,
     Array,
     Matchup,
+    check_damage,
     failed_saves_to_destroy,
     most_hits,
     wounds_without_end,
@@ -58,6 +60,8 @@ def check_limits(fighter: Fighter, targets: Sequence[Target]) -> None:
     largest = max(targets, key=lambda target: target.models)
     volleys = {(v.profile.name, v.copies): v for turn in fighter.turns for v in turn}
     for volley in volleys.values():
+        # Half of the engine's limit leaves room for what abilities add.
+        check_damage((volley.weapon.damage, volley.weapon.melta), MAX_DAMAGE // 2)
         most_hits(odds(volley.weapon, largest, fighter.situation, volley.copies))
 
 

@@ -87,6 +87,11 @@ def most_hits(odds: Odds) -> int:
     return most
 
 
+def check_damage(rolls: Iterable[Dice], limit: int = MAX_DAMAGE) -> None:
+    if (most := sum(map(_highest, rolls))) > limit:
+        raise AuditError(f"an attack could do {most:,} damage, past the limit of {limit:,}")
+
+
 def mean_failed_saves(odds: Odds) -> float:
     attacks = odds.copies * sum(map(_mean_roll, odds.attacks))
     plain_hits = odds.plain_hit + odds.critical_hit * _mean_roll(odds.extra_hits)
@@ -196,8 +201,7 @@ def _step(damage: Damage, wounds: int) -> Array:
 def _damage(damage: Damage) -> Array:
     """The wounds that one failed save costs a model with wounds to spare."""
     own, melta = damage.rolls
-    if _highest(own) + _highest(melta) > MAX_DAMAGE:
-        raise AuditError(f"damage {own} is past the limit of {MAX_DAMAGE:,} an attack")
+    check_damage(damage.rolls)
     chances = _roll(own)
     if damage.halved:
         chances = _moved(chances, (np.arange(len(chances)) + 1) // 2)

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-import polars as pl
-
 from audits.matching import find_unit
 from audits.wh40k.attack import Situation, Target, Weapon
 from audits.wh40k.datasheet import Datasheet, datasheets, obstacle
@@ -14,10 +12,15 @@ from catalog.catalogue import Catalogue
 from schemas.errors import AuditError
 
 
-def datasheet_named(catalogue: Catalogue, name: str, faction: str | None) -> tuple[str, Datasheet]:
-    """The unit's name as the catalogue spells it, and its datasheet."""
+def datasheet_named(
+    catalogue: Catalogue, name: str, faction: str | None, option: str = "--faction"
+) -> tuple[str, Datasheet]:
+    """The unit's name as the catalogue spells it, and its datasheet. `option` gave the faction."""
     units = catalogue["units"]
-    row = units.filter(pl.col("unit_id") == find_unit(name, units, faction).unit_id)
+    try:
+        row = units.filter(unit_id=find_unit(name, units, faction).unit_id)
+    except AuditError as error:
+        raise AuditError(str(error).replace("--faction", option)) from None
     [sheet] = datasheets(catalogue, row)
     if reason := row["unpriced"].item() or obstacle(sheet):
         raise AuditError(f"{row['unit'].item()} cannot be played: {reason}")

@@ -97,7 +97,7 @@ def dice(
     """Work out one Warhammer 40,000 attack exactly, and draw what it can do.
 
     \b
-    audit dice --attacks 20 --skill 3 --strength 4 --toughness 4 --save 3 --wounds 2 --models 5
+    audit dice --attacks 20 --skill 3 --strength 4 --toughness 4 --save 3
     audit dice --unit "Hellblaster Squad" --target Carnifexes --cover
     """
     from audits.wh40k.attack import NO_SAVE, Reroll, Situation, Target, Weapon
@@ -120,7 +120,9 @@ def dice(
         chosen = auditor.version(version)
         catalogue = auditor.catalogue(chosen)
         if target:
-            target, defender = datasheet_named(catalogue, target, target_faction)
+            target, defender = datasheet_named(
+                catalogue, target, target_faction, "--target-faction"
+            )
         if unit:
             unit, attacker = datasheet_named(catalogue, unit, faction)
         edition = edition or next(str(each.edition) for each in (attacker, defender) if each)

@@ -163,7 +163,9 @@ def test_what_the_formula_cannot_read_is_named_and_the_rest_is_priced():
     assert odd.terms["points"].sum() == pytest.approx(points())
 
 
-@pytest.mark.parametrize("changes", [{"A": 2000}, {"D": "100D100"}], ids=str)
+@pytest.mark.parametrize(
+    "changes", [{"A": 2000}, {"D": "100D100"}, {"weapon keywords": "Melta 1000"}], ids=str
+)
 def test_a_unit_past_a_limit_is_unpriced_and_stops_no_other(changes):
     huge = TROOPER | changes | {"unit": "Titans"}
     assert costing(**changes).terms.is_empty()
