@@ -81,8 +81,9 @@ class Auditor:
 
     def readable(self, versions: Sequence[Version]) -> list[Version]:
         problems = [version.problem() for version in versions]
-        for problem in filter(None, problems):
-            log.warning("Left out: %s.", problem)
+        if found := list(filter(None, problems)):
+            others = f", and {len(found) - 1} more that `audit versions` lists" * (len(found) > 1)
+            log.warning("Left out: %s%s.", found[0], others)
         return [each for each, problem in zip(versions, problems, strict=True) if not problem]
 
     def catalogue(self, version: Version) -> Catalogue:
@@ -125,6 +126,7 @@ class Auditor:
                 snapshot=version.snapshot,
                 formula=formula.name,
                 spec=self.spec(formula),
+                digest=formula.digest,
                 code=auditing_code(),
             )
             self.layouts()

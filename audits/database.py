@@ -40,7 +40,7 @@ def query(workspace: Workspace, sql: str | None) -> Answer:
     auditors = [Auditor(game, workspace) for game in GAMES]
     for auditor in auditors:
         versions = auditor.readable(auditor.shelf.versions)
-        auditor.prepare([job for job in _needed(auditor, sql or "") if job[0] in versions])
+        _prepare(auditor, [job for job in _needed(auditor, sql or "") if job[0] in versions])
     database = Database(workspace, list)
 
     def answer() -> Answer:
@@ -53,6 +53,15 @@ def query(workspace: Workspace, sql: str | None) -> Answer:
         log.warning("%s is corrupt, so it is being rebuilt.", workspace.database.name)
         database.discard()
         return answer()
+
+
+def _prepare(auditor: Auditor, jobs: list[tuple[Version, Formula]]) -> None:
+    """A formula file that has been broken since it was run must not block every query."""
+    for name in dict.fromkeys(formula.name for _, formula in jobs):
+        try:
+            auditor.prepare([job for job in jobs if job[1].name == name])
+        except AuditError as error:
+            log.warning("%s's findings under %s are left out: %s", auditor.name, name, error)
 
 
 def _needed(auditor: Auditor, sql: str) -> Iterator[tuple[Version, Formula]]:

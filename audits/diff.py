@@ -17,7 +17,9 @@ from schemas.names import unknown
 
 STATUSES = ("new", "flipped", "resolved", "changed", "added", "removed", "persisting")
 CAUSES = ("points", "stats", "formula", "fit")
-_SIDED = pl.Schema({"published": int, "computed": float, "expected": int, "verdict": str})
+_SIDED = pl.Schema(
+    {"published": int, "computed": float, "expected": int, "verdict": str, "partial": bool}
+)
 ROWS = pl.Schema(
     {
         **dict.fromkeys(("unit_id", "faction", "unit", "status"), pl.String()),
@@ -89,8 +91,15 @@ def sides(
             f'"{after.name}" is the first version of the series "{after.series}", so there is none '
             f"before it; name the two to compare, as in `audit diff {auditor.name} {example}`"
         )
+    named = before_formula or formula
+    shared, own = auditor.formula(named, after), before.manifest.formula
+    if not named and shared.rules.model is not None and own != shared.name:
+        raise AuditError(
+            f"{shared.name} is a saved fit, which may not suit {before.name}; "
+            f"choose with --formula {shared.name} or --formula {own}"
+        )
     return (
-        auditor.audit(before, auditor.formula(before_formula or formula, after)),
+        auditor.audit(before, shared),
         auditor.audit(after, auditor.formula(after_formula or formula, after)),
     )
 
@@ -160,7 +169,9 @@ def _row(old: Finding, new: Finding, parts: list[Part], rules: str) -> dict[str,
     """`rules` is the cause of whatever moved although the unit did not."""
     priced = old["computed"] is not None and new["computed"] is not None
     if not priced:
+        # Why a unit can no longer be priced matters more than all that went missing with it.
         parts = [Part(part.cause, part.text) for part in parts]
+        parts.sort(key=lambda part: not part.text.startswith("unpriced "))
     elif (
         abs(rest := new["computed"] - old["computed"] - sum(p.points for p in parts))
         > 100 * NEGLIGIBLE

@@ -64,7 +64,9 @@ class Formula:
         try:
             return msgspec.convert(parameters, shape)
         except msgspec.ValidationError as error:
-            raise AuditError(f"{self.path or self.name}: {where}{error}") from None
+            lacking = "missing required field" in str(error)
+            mend = '; to change only some parameters, start with extend = "NAME"' * lacking
+            raise AuditError(f"{self.path or self.name}: {where}{error}{mend}") from None
 
 
 def built_in_formulas(folder: Path) -> list[str]:

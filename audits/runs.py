@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
-from audits.formula import Formula
+from audits.formula import Formula, load_formula
+from audits.registry import formula_folder
 from catalog.store.fingerprints import code_fingerprint, fingerprint, reading_code
 from catalog.store.loading import StoredRun
 from catalog.store.parcels import Parcel
@@ -41,11 +43,21 @@ class Runs:
             if folder != parcel.folder:
                 Parcel(folder).remove()
 
+    def _digest(self, spec: str) -> str | None:
+        """Of the formula as it is now. None if its file has gone, and then its runs stand."""
+        try:
+            return load_formula(spec, formula_folder(self.game)).digest
+        except AuditError:
+            return "broken" if Path(spec).exists() else None
+
     def __iter__(self) -> Iterator[Run]:
+        digests: dict[str, str | None] = {}
         for folder in sorted(self.workspace.local("runs", self.game).glob("[!.]*")):
             try:
                 label = Parcel(folder).verified()
             except AuditError:
                 continue
-            current = label["code"] == auditing_code()
+            if (spec := label["spec"]) not in digests:
+                digests[spec] = self._digest(spec)
+            current = label["code"] == auditing_code() and digests[spec] in (label["digest"], None)
             yield Run(label["snapshot"], label["formula"], Parcel(folder), label["spec"], current)

@@ -11,7 +11,7 @@ from audits.registry import GAMES
 from catalog.sheets.writer import write_sheets
 from catalog.store.atomic import write_file
 from catalog.store.built_in import built_ins
-from catalog.store.tracking import dvc
+from catalog.store.tracking import dvc, track_snapshots
 from catalog.store.workspace import MARKER, Workspace
 from schemas.names import unknown
 
@@ -52,6 +52,8 @@ def init_workspace(folder: Path, copies: Sequence[str]) -> list[Path]:
         dvc(root, "init", *([] if (root / ".git").exists() else ["--subdir"]))
         for setting in ("core.analytics", "core.check_update"):
             dvc(root, "config", setting, "false")
+    for game in GAMES:
+        track_snapshots(Workspace(root), game)
     stages = dict(_copy(root, *known[name.lower()]) for name in copies)
     _add_stages(root / "dvc.yaml", stages)
     return [root / "catalogues" / name for name in stages]

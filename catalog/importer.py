@@ -58,10 +58,12 @@ class Importer:
         others = set(self.suffixes) - set(grid.SUFFIXES)
         sheets = {name: content for name, content in files.items() if suffix(name) not in others}
         if community and any(community.recognises(*file) for file in files.items()):
+            for name in sheets:
+                log.warning("%s is a sheet among catalogue files, so it is left out.", name)
             draft = community.read(files)
         elif sheets:
-            for name in files.keys() - sheets.keys():
-                log.warning("%s is not a sheet, so it is left out.", name)
+            for name in sorted(files.keys() - sheets.keys()):
+                log.warning("%s is left out, as the source is made of sheets.", name)
             draft = self._read_sheets(sheets)
         else:
             raise AuditError(f"the source has no data files ({', '.join(self.suffixes)})")

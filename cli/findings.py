@@ -5,7 +5,7 @@ import polars as pl
 from audits.causes import apportioned
 from audits.findings import FLAGGED, Audit, tally
 from cli.options import Format
-from cli.output import cell_text, counted, say, show
+from cli.output import PARTIAL, cell_text, counted, say, show
 
 
 def summary(findings: pl.DataFrame) -> str:
@@ -27,7 +27,7 @@ def show_findings(findings: pl.DataFrame, format: Format, limit: int | None = No
     )
     show(table, format, limit=limit)
     if findings.head(limit or findings.height)["partial"].any():
-        say("* Partial: something has no price in this formula, and is left out.", format)
+        say(PARTIAL, format)
 
 
 def show_extremes(flagged: pl.DataFrame, format: Format) -> None:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
 
 ROWS = 40
+PARTIAL = "* Partial: something has no price in this formula, and is left out."
 _NARROW = 12  # A column is never squeezed below this.
 _STYLES = {"underpriced": "cyan", "overpriced": "yellow", "under": "cyan", "over": "yellow"}
 
@@ -79,7 +80,7 @@ def show(
         write(csv_text(columns, rows))
     elif format == Format.markdown:
         write(_markdown(columns, rows))
-    else:
+    elif rows:
         _render(_table(columns, rows[:limit]))
         if limit is not None and len(rows) > limit:
             say(f"... and {len(rows) - limit:,} more; {more}.")
@@ -105,6 +106,10 @@ def cell_text(value: object) -> str:
     if isinstance(value, int):
         return f"{value:,}"
     return "; ".join(map(cell_text, value)) if isinstance(value, list) else str(value)
+
+
+def cost_text(value: object, partial: bool | None) -> str:
+    return cell_text(value) + ("*" if partial else "")
 
 
 def counted(count: int, noun: str) -> str:
@@ -145,7 +150,7 @@ def _table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> RenderableT
     texts = [[cell_text(cell) for cell in row] for row in rows]
     widths = [max(map(len, cells)) for cells in zip(columns, *texts, strict=True)]
     table = Table(box=None, pad_edge=False, padding=(0, 1), header_style="bold underline")
-    if rows and sum(min(width, _NARROW) + 2 for width in widths) - 2 > _width():
+    if sum(min(width, _NARROW) + 2 for width in widths) - 2 > _width():
         # Too many columns to stand side by side, so each row is listed down the page.
         table.show_header = False
         table.add_column(no_wrap=True, style="bold")

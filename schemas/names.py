@@ -21,6 +21,15 @@ def name_key(name: str) -> str:
     return slug(re.sub(r"(?<=\S)\s*\[[^\[\]]*\]\s*$", "", name))
 
 
+def split_count(name: str) -> tuple[str, str | None]:
+    """`Gun` and `2`, for `2x Gun`, `2 Guns`, `Gun x2` or `Gun (x2)`."""
+    if found := re.fullmatch(r"(?i)(\d{1,2})(?: ?[x\u00d7])? (?!pdr|pounder|inch|[cm]m)(.+)", name):
+        return found[2], found[1]
+    if found := re.fullmatch(r"(.+) \(?[x\u00d7] ?(\d{1,2})\)?", name):
+        return found[1], found[2]
+    return name, None
+
+
 def file_stem(name: str) -> str:
     """A short part of a file name that is safe on any system, whatever the name holds."""
     return "-".join(re.findall("[a-z0-9]+", slug(name)))[:40] or "x"

@@ -28,8 +28,8 @@ def project(repository, monkeypatch, tmp_path):
 
 
 def test_a_clone_gets_the_same_diff(audit, skirmish, project, tmp_path, monkeypatch):
-    audit("init")
-    skirmish.add("v1", "Red,A,15,5,1")
+    audit("import", "skirmish", skirmish.write("Red,A,15,5,1"), "--workspace", ".")
+    audit("init")  # It tracks what was there before it, too.
     skirmish.add("v2", "Red,A,20,5,2")
     dvc("remote", "add", "--default", "shared", tmp_path / "remote")
     project.commit({})

@@ -46,6 +46,10 @@ class CombatDie(Section, frozen=True):
     skulls: Faces
     shields: Faces
 
+    def __post_init__(self) -> None:
+        if self.skulls + self.shields > 6:
+            raise ValueError("skulls and shields must fit on six faces")
+
 
 class Target(Section, frozen=True):
     figures: Count

@@ -1,5 +1,6 @@
 """A catalogue's prices against the official list."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,9 @@ from catalog.wh40k.official import Army, Cost, Unit, read_official
 from catalog.wh40k.source import ARMIES
 from schemas.names import name_key, slug
 
+log = logging.getLogger("audit")
+
+_FIRST_EDITION = 11
 _ORDER = ("differs", "catalogue only", "official only", "no price")
 
 
@@ -33,6 +37,8 @@ type _Item = tuple[str, int | None, int | None]
 
 def reconcile(catalogue: Catalogue, files: Files) -> Reconciliation:
     armies = read_official(files)
+    if (catalogue["units"]["edition"] < _FIRST_EDITION).any():
+        log.warning("The official list is of 11th edition, and this catalogue is older.")
     sheets = [Sheet(*row) for row in catalogue["units"].select(Sheet._fields).rows()]
     prices: dict[str, _Prices] = defaultdict(dict)
     for unit_id, item, *price in (

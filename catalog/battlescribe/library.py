@@ -1,15 +1,18 @@
 """A game system and its catalogues, and the links between them."""
 
+import logging
 import re
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, tostring
 
 from catalog.battlescribe.documents import local, number, parts_of, read_documents
 from catalog.battlescribe.entries import Entry, Info, read_info
 from catalog.files import Files
 from schemas.errors import AuditError
+
+log = logging.getLogger("audit")
 
 _ENTRIES = ("selectionEntry", "selectionEntryGroup")
 _INFOS = ("profile", "rule", "infoGroup")
@@ -103,14 +106,31 @@ class Document:
         }
 
 
+def _newest(documents: list[Document]) -> dict[str, Document]:
+    """Of a file that is there twice: the later revision, then the one that is not tucked away."""
+
+    def standing(document: Document) -> tuple[float, int]:
+        return number(document.root, "revision"), -document.file.count("/")
+
+    kept: dict[str, Document] = {}
+    for document in sorted(documents, key=standing, reverse=True):
+        newer = kept.setdefault(document.id, document)
+        if newer is document or tostring(newer.root) == tostring(document.root):
+            continue
+        if standing(newer) == standing(document):
+            raise AuditError(
+                f"{newer.file} and {document.file} have one id and revision, and differ; remove one"
+            )
+        log.warning("%s is left out, as another copy of %s.", document.file, newer.file)
+    return kept
+
+
 class Library:
     """All the BattleScribe files of one source."""
 
     def __init__(self, files: Files) -> None:
         documents = [Document(name, root, self) for name, root in read_documents(files).items()]
-        # Where a folder holds a file twice, as zipped and plain, the later revision stands.
-        documents.sort(key=lambda document: number(document.root, "revision"))
-        self.by_id = {document.id: document for document in documents}
+        self.by_id = _newest(documents)
         documents = sorted(self.by_id.values(), key=lambda document: document.file)
         systems = [document for document in documents if document.is_system]
         if not documents:
@@ -127,6 +147,13 @@ class Library:
         self.catalogues = [document for document in documents if not document.is_system]
         self.selections = 0
         """How many have been made, against the limit on a whole import."""
+
+    def require(self, characteristic: str, game: str) -> None:
+        """Refuse another game's files, which are known by lacking one of this game's stats."""
+        types = self.system.elements("characteristicType")
+        names = {each.get("name", "").strip().lower() for each in types}
+        if names and characteristic.lower() not in names:
+            raise AuditError(f'{self.system.file}: is "{self.system.name}", and not {game}')
 
     @cached_property
     def cost_types(self) -> dict[str, str]:

@@ -8,7 +8,7 @@ import polars as pl
 
 from catalog.catalogue import Catalogue
 from catalog.epic.cards import Card, Model, cards_of
-from catalog.epic.sheets import CARDS, MODELS, default_id, model_key
+from catalog.epic.sheets import CARDS, MODELS, model_key
 
 type _Labels = dict[tuple[str, Model], str]
 type _Row = dict[str, str | int | None]
@@ -51,7 +51,7 @@ def _card_row(card: Card, labels: _Labels) -> _Row:
         "hq": "; ".join(f"{it.hq_count} x {label}" for it, label in named if it.hq_count),
         "kind": card.kind,
         "unpriced": card.unpriced,
-        "id": None if card.unit_id == default_id(card.faction, card.unit) else card.unit_id,
+        "id": card.unit_id,
     }
 
 

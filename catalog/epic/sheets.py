@@ -14,7 +14,7 @@ from catalog.epic.weapons import named_apart, parse_weapon, weapon_lines
 from catalog.sheets import cells
 from catalog.sheets.forms import Form, Row, Sheets
 from schemas.epic import BASES, KINDS, MAX_MODELS
-from schemas.names import nearest, slug
+from schemas.names import nearest, slug, split_count
 
 _STATS = ("type", "move", "save", "caf", "morale", "weapons")
 _CARD_HEADINGS = {"army": "faction", "unit": "card", "cost": "points", "pts": "points"}
@@ -128,7 +128,12 @@ def _members(lines: Iterable[_Line]) -> tuple[Member, ...]:
 
 def _flat_line(row: Row) -> _Line:
     count, hq = row.need("count", _count), row.get("hq", _hq)
-    return _Line(row, "model", _model(row), count or 1, bool(hq))
+    model = _model(row)
+    for weapon in (weapon for weapon in model.weapons if split_count(weapon.name)[1]):
+        # Its dice may be those of one gun or of them all.
+        mend = "take it out, and give the dice of them all or a line for each"
+        row.reject("weapons", f'"{weapon.name}" has a count in its name; {mend}')
+    return _Line(row, "model", model, count or 1, bool(hq))
 
 
 def _hq(text: str) -> bool:
@@ -156,6 +161,9 @@ def _model(row: Row) -> Model:
         replace(row, cells={"weapons": line}).get("weapons", parse_weapon)
         for line in weapon_lines(row.text("weapons"))
     ]
+    if re.search(r"(?i): ?\d+ ?cm", row.text("abilities")):
+        mend = "put it under weapons, in quotes if the file is separated by semicolons"
+        row.reject("abilities", f'"{row.text("abilities")}" holds a weapon line; {mend}')
     implied = (*movers, *fixed)
     abilities = row.get("abilities", lambda text: gathered((*parse_abilities(text), *implied)))
     label = row.need("model", _name)

@@ -37,6 +37,8 @@ CARDS = Form(
         "abilities": "powers",
         "special powers": "powers",
         "special attacks": "special_attack",
+        "special": "special_attack",
+        "specials": "special_attack",
         "unit id": "id",
     },
     lists=("powers", "special_attack"),

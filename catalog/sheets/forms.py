@@ -144,6 +144,9 @@ def _columns(grid: Grid, form: Form, header: int, problems: Problems) -> dict[st
             problems.add(place, column, f'is missing; if "{others[typo[0]]}" is it, rename that')
         elif column in form.required:
             problems.add(place, column, "is missing; add a column with this heading")
+    if unread := ", ".join(others[key] for key in others if key and not key.startswith("note")):
+        absent = ", ".join(column for column in form.optional if column not in columns)
+        log.warning("%s: not read: %s.%s", place.file, unread, absent and f" Known too: {absent}.")
     return columns
 
 

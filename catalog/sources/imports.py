@@ -83,7 +83,13 @@ def read_unstored(shelf: Shelf, address: str) -> Version:
     (revision,) = source.revisions(importer.suffixes)
     catalogue = importer.read(revision.read())
     manifest = _manifest(Contents.of(catalogue), source, revision, revision.label, source.name)
-    return Version(shelf.game, Path(address).name or source.name, manifest, catalogue)
+    return Version(shelf.game, _shown(address), manifest, catalogue)
+
+
+def _shown(address: str) -> str:
+    """A relative path as it was typed, which tells `old/list.csv` from `new/list.csv`."""
+    path = Path(address)
+    return path.name if path.is_absolute() else path.as_posix()
 
 
 def _manifest(

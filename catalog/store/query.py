@@ -7,6 +7,8 @@ import duckdb
 
 from schemas.errors import AuditError
 
+# A PIVOT is a MULTI. This only makes a better message: it is the connection that refuses writes.
+_READS = ("SELECT", "EXPLAIN", "MULTI")
 LIST_COLUMNS = """
 SELECT if(schema_name = 'main', '', schema_name || '.') || table_name AS "table",
     column_name AS "column", data_type AS type, comment AS description
@@ -34,7 +36,7 @@ def ask(connection: duckdb.DuckDBPyConnection, query: str) -> Answer:
         statements = connection.extract_statements(query)
         if len(statements) != 1:
             raise AuditError(f"give one SQL statement at a time; this has {len(statements)}")
-        if statements[0].type not in (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN):
+        if statements[0].type.name not in _READS:
             raise AuditError("`audit sql` only reads; to change a catalogue, edit and import it")
         connection.execute(query)
         return Answer([column[0] for column in connection.description], connection.fetchall())

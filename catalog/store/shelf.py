@@ -113,7 +113,10 @@ class Shelf:
         """The label's newest version, and whether the manifest made it so."""
         with self.workspace.lock("versions"):
             self.refresh()
-            newest = next((each for each in self.versions if each.name == manifest.label), None)
+            namesakes = [each for each in self.versions if each.label == manifest.label]
+            # Two repositories may share a tag, and refreshing one must not repeat its versions.
+            own = [each for each in namesakes if manifest.commit and each.series == manifest.series]
+            newest = next(reversed(own or namesakes), None)
             same = newest and newest.snapshot == manifest.snapshot
             if newest and same and (any_series or newest.series == manifest.series):
                 now = datetime.now(UTC).isoformat()

@@ -29,7 +29,7 @@ def dvc(root: Path, *arguments: str) -> None:
 
 def track_snapshots(workspace: Workspace, game: str) -> None:
     """Give every snapshot that a manifest names its pointer, if the workspace uses DVC."""
-    if not (workspace.root / ".dvc").is_dir():
+    if not (workspace.root / ".dvc").is_dir() or not workspace.versions(game).is_dir():
         return
     with workspace.lock("dvc"):
         named = {manifest.snapshot for manifest in read_manifests(workspace.versions(game))}

@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from catalog.wh40k.datasheet import Statline
 from catalog.wh40k.stats import plain, title
 from schemas.dice import parse_dice
 from schemas.wh40k import MAX_COUNT
@@ -57,6 +58,18 @@ def save_in(name: str, text: str) -> Save | None:
     if heading and (bare := re.search(r"([2-6])\+", f"{text} {name}")):
         return Save(_kind(heading[1]), int(bare[1]), against(text[bare.end() :]), name.lower())
     return None
+
+
+def with_save(stats: Statline, save: Save) -> Statline:
+    """The line with a save, if that is better. One that always applies beats a limited one."""
+    is_pain = save.kind == FEEL_NO_PAIN
+    roll, against = stats[8:10] if is_pain else stats[6:8]
+    explains = roll == save.roll and save.against and not against and not is_pain
+    if roll and not explains and (bool(against), roll) <= (bool(save.against), save.roll):
+        return stats
+    if is_pain:
+        return stats._replace(feel_no_pain=save.roll, feel_no_pain_against=save.against)
+    return stats._replace(invulnerable=save.roll, invulnerable_against=save.against)
 
 
 def against(words: str) -> str | None:

@@ -32,6 +32,7 @@ def read_community(files: Files) -> Draft:
     draft = Draft(FORMULA)
     with collector_paused():
         library = Library(files)
+        library.require("OC", "Warhammer 40,000 10th or 11th edition")
         edition, used = _edition(library.system), set[str]()
         for document in library.catalogues:
             for name in document.absent:

@@ -1,5 +1,6 @@
 """A whole catalogue as one sheet for each table, and back. What can be worked out is left out."""
 
+import logging
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -14,6 +15,8 @@ from catalog.wh40k.homebrew import ALIASES
 from schemas import wh40k
 from schemas.tables import Table, bounds_of, choices_of, dtypes_of, key_of
 from schemas.weapon_keywords import ANTI
+
+log = logging.getLogger("audit")
 
 _HEADINGS = {"published": "points", "move_in": "move", "range_in": "range"}
 _WORKED_OUT = {"units": "models", "models": "count", "weapons": "carried"}
@@ -85,6 +88,7 @@ def read_export(sheets: Sheets) -> Iterator[tuple[Row, Datasheet]]:
     firsts = []
     for row, values in _read(sheets, "units"):
         firsts.append((row, found.setdefault(values["unit_id"], Datasheet(**values))))
+    names = {sheet.unit for sheet in found.values()}
     parents: dict[tuple[str, str], Row] = {}
     for name in list(_TABLES)[1:]:
         for row, values in _read(sheets, name):
@@ -92,11 +96,15 @@ def read_export(sheets: Sheets) -> Iterator[tuple[Row, Datasheet]]:
             if unit not in found:
                 row.reject("unit_id", f'"{unit}" is not in units')
                 continue
+            if (named := row.text("unit")) in names and named != found[unit].unit:
+                row.reject("unit", f'is "{named}", but the unit_id is that of {found[unit].unit}')
             if name == "options":
                 parents[unit, values["option"]] = row
             _add(found[unit], name, row, values)
     for (unit, option), row in parents.items():
         _check_option(found[unit], option, row)
+    for row, sheet in firsts:
+        _check_unit(sheet, row)
     yield from firsts
 
 
@@ -183,6 +191,20 @@ def _add_to_option(
         row.reject("weapon", f'"{values["weapon"]}" is not among the weapons of {sheet.unit}')
     else:
         sheet.options[option].weapons[values["weapon"]] = values["count"] or 0
+
+
+def _check_unit(sheet: Datasheet, row: Row) -> None:
+    """What an edit to one sheet may have left at odds with another."""
+    sizes = [it for it in sheet.prices.values() if it.from_copy == 1 and it.min_models]
+    if smallest := min(sizes, key=lambda it: it.min_models or 0, default=None):
+        if smallest.points != sheet.published:
+            mend = "set the cost here, and leave that cell of prices empty"
+            row.reject("points", f"differs from the {smallest.points} of its smallest size; {mend}")
+        elif sheet.default_loadout()[0].total() > (smallest.max_models or 0):
+            log.warning("%s: %s has more models than its cost is for.", row.place, sheet.unit)
+    held = {weapon for option in sheet.options.values() for weapon in option.weapons}
+    for weapon in sorted({weapon for weapon, _ in sheet.profiles.values()} - held):
+        log.warning("%s: no row of equipment gives %s its %s.", row.place, sheet.unit, weapon)
 
 
 def _check_option(sheet: Datasheet, name: str, row: Row) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from catalog.sheets import cells
 from catalog.sheets.forms import Form, Row
 from catalog.wh40k import stats
-from catalog.wh40k.abilities import against, rule_parts
+from catalog.wh40k.abilities import against
 from catalog.wh40k.datasheet import (
     Ability,
     Attack,
@@ -19,6 +19,7 @@ from catalog.wh40k.datasheet import (
     Statline,
     size_name,
 )
+from catalog.wh40k.printed import add_ability, add_rule, with_profiles_hyphenated, with_weapon_apart
 from schemas.names import slug
 from schemas.weapon_keywords import ANTI, NUMBERED, Keyword
 from schemas.wh40k import MAX_COUNT, MAX_MODELS
@@ -35,7 +36,7 @@ ALIASES = {
     "Ld": "leadership",
     "objective control": "oc",
     "FNP": "feel_no_pain",
-    **dict.fromkeys(["InSv", "inv", "invuln", "invulnerable save"], "invulnerable"),
+    **dict.fromkeys(["InSv", "inv", "invul", "invuln", "invulnerable save"], "invulnerable"),
     "A": "attacks",
     "S": "strength",
     "D": "damage",
@@ -58,7 +59,8 @@ FORM = Form(
         *stats.WEAPON_STATS,
         *_WEAPON,
     ),
-    {**ALIASES, "name": "unit", "army": "faction", "cost": "points", "pts": "points"},
+    {**ALIASES, "name": "unit", "army": "faction", "cost": "points", "pts": "points"}
+    | {"weapon abilities": "weapon_keywords", "size": "models", "core": "rules"},
     lists=("sizes", "keywords", "rules", "leads", "supports", "weapon_keywords"),
 )
 
@@ -67,7 +69,7 @@ type _Rows = Sequence[Row]
 
 def read_homebrew(rows: _Rows) -> Iterator[tuple[Row, Datasheet]]:
     """Each datasheet, with its first row."""
-    for unit in _by_unit(rows):
+    for unit in _by_unit([with_weapon_apart(row) for row in rows]):
         yield unit[0], _datasheet(unit)
 
 
@@ -131,24 +133,12 @@ def _datasheet(rows: _Rows) -> Datasheet:
             sheet.abilities[role.title()] = Ability("rule")
     if sheet.transport:
         sheet.keywords.add("Transport")
-    for rule, value in map(rule_parts, _listed(rows, "rules")):
-        sheet.abilities[rule] = Ability("rule", value)
-        if rule == "Feel No Pain" and value and value.isdigit():
-            for key, line in sheet.models.items():
-                sheet.models[key] = line._replace(feel_no_pain=line.feel_no_pain or int(value))
+    for rule in _listed(rows, "rules"):
+        add_rule(sheet, next(row for row in rows if rule in row.text("rules")), rule)
     for ability in sorted({it for row in rows for it in row.text("abilities").split("|")}):
-        title, text = _ability(ability.strip())
-        if title:
-            sheet.abilities[title] = Ability("datasheet", text=text or None)
+        add_ability(sheet, ability.strip())
     _prices(sheet, rows)
     return sheet
-
-
-def _ability(text: str) -> tuple[str, str]:
-    if text.lower().startswith("damaged:"):
-        return stats.title(text.partition(".")[0]), text.partition(".")[2].strip()
-    name, _, words = text.partition(":")
-    return stats.title(name), words.strip()
 
 
 def _prices(sheet: Datasheet, rows: _Rows) -> None:
@@ -186,7 +176,7 @@ def _model(sheet: Datasheet, rows: _Rows) -> None:
         sheet.models[name] = Statline._make(values)
     sheet.options[name] = Option(None, "model", count, count, count, model=name)
     weapons: dict[str, list[Row]] = {}
-    for row in rows:
+    for row in with_profiles_hyphenated(rows):
         if row.text("weapon"):
             weapons.setdefault(stats.weapon_of(stats.title(row.text("weapon"))), []).append(row)
         elif any(row.text(column) for column in stats.WEAPON_STATS):

@@ -1,5 +1,7 @@
 """How Warhammer 40,000 data becomes a catalogue."""
 
+import re
+
 from catalog.battlescribe.documents import SUFFIXES, is_battlescribe
 from catalog.draft import Draft
 from catalog.files import Files
@@ -12,7 +14,7 @@ from schemas.wh40k import TABLES
 
 def _from_sheets(sheets: Sheets, draft: Draft) -> None:
     found = [*homebrew.read_homebrew(sheets[homebrew.FORM.name]), *export.read_export(sheets)]
-    if found and not sheets.get("catalogue"):
+    if found and re.fullmatch(r"\d+e", draft.formula):
         # Each edition has its own formula, and neither is ever used for the other unasked.
         edition = found[0][1].edition
         draft.formula = f"{edition}e"

@@ -31,7 +31,7 @@ def read_statlines(sheet: Datasheet, root: Part, parts: list[Part]) -> dict[Part
         if isinstance(stats, Statline):
             for part, save in saves:
                 if _protects(part, save, model, name.lower(), known):
-                    stats = _with_save(stats, save)
+                    stats = abilities.with_save(stats, save)
             if sheet.models.get(name, stats) != stats:
                 same = (key for key, other in sheet.models.items() if other == stats)
                 name = next(same, None) or unused(model.name, sheet.models)
@@ -129,15 +129,3 @@ def _protects(part: Part, save: Save, model: Part, line: str, lines: set[str]) -
     named = {each for each in lines if each in save.who or each.split()[0] in save.who.split()}
     exact = {each for each in named if each in save.who}
     return not named or line in (exact or named)
-
-
-def _with_save(stats: Statline, save: Save) -> Statline:
-    """The line with a save, if that is better. One that always applies beats a limited one."""
-    is_pain = save.kind == FEEL_NO_PAIN
-    roll, against = stats[8:10] if is_pain else stats[6:8]
-    explains = roll == save.roll and save.against and not against and not is_pain
-    if roll and not explains and (bool(against), roll) <= (bool(save.against), save.roll):
-        return stats
-    if is_pain:
-        return stats._replace(feel_no_pain=save.roll, feel_no_pain_against=save.against)
-    return stats._replace(invulnerable=save.roll, invulnerable_against=save.against)

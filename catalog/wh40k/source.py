@@ -7,6 +7,7 @@ from pathlib import Path
 
 _SOURCE = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
+CORE_RULES: list[str] = _SOURCE["core_rules"]
 COLUMNS: dict[str, str] = _SOURCE["columns"]
 ARMIES: dict[str, str] = _SOURCE["armies"]
 

@@ -10,7 +10,7 @@ from cli.options import (
     GameArgument,
     WorkspaceOption,
 )
-from cli.output import ROWS, Rows, cell_text, counted, say, show
+from cli.output import PARTIAL, ROWS, Rows, cost_text, counted, say, show
 from cli.session import auditing
 
 if TYPE_CHECKING:
@@ -73,6 +73,8 @@ def diff(
         say(f"{auditor.name}: {' -> '.join(names)}", format, heading=True)
         if format in (Format.json, Format.csv):
             show(rows, format)
+        elif rows.is_empty() and (faction or status):
+            say(f"None of the diff's {found.rows.height:,} rows passes the filter.", format)
         else:
             _show_diff(found, rows, format, all or bool(status))
     if exit_code and rows.filter(something_changed()).height:
@@ -100,11 +102,17 @@ def _show_diff(found: Diff, rows: pl.DataFrame, format: Format, everything: bool
         say("\n".join(lines))
         if limit and group.height > limit:
             say(f"... and {group.height - limit:,} more; add --status {status}.")
+    if listed["partial_before"].any() or listed["partial_after"].any():
+        say("", format)
+        say(PARTIAL, format)
 
 
 def _cells(row: dict[str, Any]) -> dict[str, object]:
     def moved(name: str) -> str:
-        sides = [cell_text(row[f"{name}_{side}"]) for side in ("before", "after")]
+        sides = [
+            cost_text(row[f"{name}_{side}"], name == "computed" and row[f"partial_{side}"])
+            for side in ("before", "after")
+        ]
         if row["status"] in ("added", "removed") or sides[0] == sides[1]:
             return sides[0] or sides[1] or "none"
         return " -> ".join(side or "none" for side in sides)
@@ -116,8 +124,13 @@ def _cells(row: dict[str, Any]) -> dict[str, object]:
 def _lines(row: dict[str, Any], everything: bool) -> str:
     cells, changes = _cells(row), row["changes"]
     if not everything and len(changes) > _CHANGES_SHOWN + 1:
-        rest = f"{len(changes) - _CHANGES_SHOWN} more ({sum(row['parts'][_CHANGES_SHOWN:]):+.4g})"
-        changes = [*changes[:_CHANGES_SHOWN], f"{rest}; add --all"]
+        parts = row["parts"]
+        # Prices come first in a row, and are kept with the changes that moved the cost most.
+        ranked = sorted(range(1, len(parts)), key=lambda index: -abs(parts[index]))
+        rest = ranked[_CHANGES_SHOWN - 1 :]
+        moved = round(sum(parts[index] for index in rest), 2)
+        changes = [change for index, change in enumerate(changes) if index not in rest]
+        changes.append(f"{len(rest)} more{f' ({moved:+g})' if moved else ''}; add --all")
     return "\n".join(
         [
             f"{row['unit']} ({row['faction']})",

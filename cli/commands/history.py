@@ -8,7 +8,7 @@ from cli.options import (
     VersionOption,
     WorkspaceOption,
 )
-from cli.output import say, show
+from cli.output import PARTIAL, Rows, cost_text, say, show
 from cli.session import auditing
 
 
@@ -27,8 +27,6 @@ def history(
     audit history heroscape "Marro Warriors"
     audit history epic "Wind Rider Host"
     """
-    import polars as pl
-
     from audits.history import unit_history
 
     with auditing(game, workspace) as auditor:
@@ -37,7 +35,15 @@ def history(
         rows = unit_history(auditor, chosen, used, unit, faction)
         subject = f"{rows['unit'][-1]} ({rows['faction'][-1]})"
         say(f"{subject}: {auditor.name} {chosen.series}, formula {used.name}", format, heading=True)
-        if format in (Format.table, Format.markdown):
-            verdict = pl.coalesce("verdict", "status")
-            rows = rows.select("version", "published", "computed", verdict, "changes")
-        show(rows, format)
+        if format in (Format.json, Format.csv):
+            show(rows, format)
+            return
+        records = [
+            row
+            | {"computed": cost_text(row["computed"], row["partial"])}
+            | {"verdict": row["verdict"] or row["status"]}
+            for row in rows.iter_rows(named=True)
+        ]
+        show(Rows.of(records, ["version", "published", "computed", "verdict", "changes"]), format)
+        if rows["partial"].any():
+            say(PARTIAL, format)

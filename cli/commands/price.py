@@ -46,6 +46,8 @@ def price(
     elif explain:
         note(f"Similar units need a catalogue to compare with: run `audit import {auditor.name}`.")
     headline(audit.version, audit.formula, format)
+    if fitted_on := (audit.formula.rules.model or {}).get("fitted_on"):
+        say(f"Fitted on {fitted_on}.", format)
     if format in (Format.json, Format.csv):
         _show_data(audit, similar if explain else None, format)
         return

@@ -31,6 +31,7 @@ def versions(
         show(Rows.of(rows, ["game", "version", "series", "date", "units", "id", "default"]), format)
     if not rows:
         say(f"No version has been imported yet; run `audit import {game}`.", format)
-    for problem in filter(None, (row["problem"] for row in rows)):
-        note(f"Warning: {problem}.")
+    if unread := [row for row in rows if row["problem"]]:
+        names = ", ".join(f"{row['game']} {row['version']}" for row in unread)
+        note(f"These cannot be read: {names}.\nFor the first, {unread[0]['problem']}.")
     note(f"Workspace: {auditors[0].workspace.root}")

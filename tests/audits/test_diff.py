@@ -90,6 +90,22 @@ def test_the_exit_code_ignores_rows_where_nothing_changed(audit, skirmish):
     )
 
 
+def test_a_partial_cost_is_marked_and_an_empty_filter_says_so(audit, skirmish):
+    compared(audit, skirmish, ["Red,A,15,5,1"], ["Red,A,15,5,1,fly"])
+    assert "computed 15 -> 15*" in audit("diff", "skirmish").stdout
+    assert "15*" in audit("history", "skirmish", "A").stdout
+    assert "passes the filter" in audit("diff", "skirmish", "--status", "new").stdout
+
+
+def test_one_editions_saved_fit_is_not_used_on_the_other_unasked(audit, tmp_path):
+    eleventh = Path(__file__).parents[2] / "docs" / "sheets" / "wh40k.csv"
+    header, *rows = eleventh.read_text().splitlines()
+    tenth = tmp_path / "tenth.csv"
+    tenth.write_text("\n".join([f"edition,{header}", *(f"10,{row}" for row in rows)]))
+    assert "--formula 10e" in audit("diff", "wh40k", tenth, eleventh, status=2).stderr
+    assert audit.json("diff", "wh40k", f"{tenth}@10e", eleventh)
+
+
 def test_markdown_has_counts_and_then_a_table(audit, skirmish):
     compared(audit, skirmish, ["Red,A,15,5,1"], ["Red,A,20,5,1"])
     text = audit("diff", "skirmish", "--format", "markdown").stdout

@@ -24,6 +24,7 @@ from schemas.tables import MAX_POINTS
 @collector_paused()
 def read_armies(files: Files) -> Draft:
     library, corrections, draft = Library(files), Corrections(files), Draft("netepic")
+    library.require("CAF", "Epic")
     armies = [army for army in library.catalogues if not army.is_library]
     offered = {army: [it for each in army.imported for it in each.entries] for army in armies}
     uses = Counter(entry.link_id for entries in offered.values() for entry in entries)
@@ -66,6 +67,7 @@ def _card(
     published = fields.read("points", f"{cost:g}", _points)
     if published == 0 and members and kind != "free":
         fields.faults.append(Fault(f"{name}: points", "0", "is 0, but the card is not a free one"))
+        published = None
     gaps = formation.gaps
     if not members:
         apart = (

@@ -14,6 +14,7 @@ from catalog.epic.netepic.rules import RULES, matches, meaning_of, with_rules
 from catalog.epic.vocabulary import MOVERS, TYPE_NAMES, word
 from catalog.epic.weapons import parse_weapon
 from catalog.text import tidy
+from schemas.errors import AuditError
 
 _QUOTED = 200
 
@@ -60,6 +61,8 @@ class Fields:
                 raise ValueError("is blank")
             return parse(text) if text else None
         except ValueError as error:
+            if fix:
+                raise AuditError(f'the correction of {where} to "{text}" {error}') from None
             if not (problem := meaning_of(text, RULES["no_mistake"])):
                 problem = str(error).partition("; ")[0]
                 self.faults.append(Fault(where, text, problem))

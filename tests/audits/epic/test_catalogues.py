@@ -20,7 +20,7 @@ def by_name(findings):
 def test_sm2_gives_the_papers_costs_but_for_its_two_slips(audit, shared):
     found = by_name(audit.json("run", "epic"))
     ours = {
-        card["row in the paper"]: found[card["faction"], card["card"]]
+        card["note: row in the paper"]: found[card["faction"], card["card"]]
         for card in rows(DATA / "sm2/cards.csv")
     }
     table = rows(shared / "cases/epic-article-table.csv")
@@ -74,7 +74,7 @@ def test_gold_has_65_of_the_same_cards_and_rounds_to_25(audit):
 def test_a_model_that_claims_golds_stats_has_them():
     gold = {(row["faction"], row["model"]): row for row in rows(DATA / "gold/models.csv")}
     for row in rows(DATA / "sm2/models.csv"):
-        assert bool(row["differences from Gold"]) == (row["basis"] != "NetEpic Gold")
+        assert bool(row["note: differences from Gold"]) == (row["basis"] != "NetEpic Gold")
         if row["basis"] == "NetEpic Gold":
             theirs = gold[row["faction"], row["model"]]
             theirs["weapons"] = theirs["weapons"].replace(" - Turret", "")

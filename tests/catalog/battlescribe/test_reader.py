@@ -211,3 +211,21 @@ def test_a_group_of_rules_that_holds_itself_is_refused():
     again = node("infoLinks", targetId="loop", type="infoGroup")
     with pytest.raises(AuditError, match="nested past the limit"):
         profiles_of(mustered(entry("Hero", node("infoGroups", again, id="loop"))))
+
+
+def test_a_backup_never_replaces_an_edit_and_a_tie_is_refused():
+    files = as_xml(catalogue("Army"))
+    old = files["army.cat"]
+    files["army.cat"] = old.replace(b'name="Army"', b'name="Edited"')
+    assert Library(files | {"backups/army.cat": old}).catalogues[0].name == "Edited"
+    assert len(Library(files | {"same.cat": files["army.cat"]}).catalogues) == 1
+    with pytest.raises(AuditError, match="have one id and revision, and differ"):
+        Library(files | {"copy.cat": old})
+
+
+@pytest.mark.parametrize(
+    ("game", "bundle", "tag"), [("wh40k", "netepic", "v12"), ("epic", "wh40k-10e", "2026-06")]
+)
+def test_another_games_files_are_refused(audit, checkout, game, bundle, tag):
+    system = next(checkout(bundle, tag).glob("*.gst"))
+    assert '", and not ' in audit("import", game, system, status=2).stderr

@@ -258,7 +258,7 @@ def test_v12_exports_and_imports_back_to_the_same_snapshot(v12):
 
 def test_gold_is_what_the_importer_reads_in_v12(v12):
     source = {(each.faction, each.unit): each for each in cards_of(v12)}
-    listed = pl.read_csv(GOLD / "cards.csv")["faction", "card", "card in Gold"]
+    listed = pl.read_csv(GOLD / "cards.csv")["faction", "card", "note: card in Gold"]
     names = {(faction, name): theirs for faction, name, theirs in listed.rows()}
     for ours in cards_of(IMPORTER.read(read_path(GOLD, IMPORTER.suffixes))):
         theirs = source[ours.faction, names[ours.faction, ours.unit]]

@@ -108,8 +108,8 @@ def test_an_export_writes_a_shared_model_once():
     sheets = IMPORTER.sheets(catalogue)
     assert sheets["models"]["model"].to_list() == ["Mule", "Rifles"]
     assert sheets["cards"].rows() == [
-        ("Ash", "A", 1, "3 x Mule", None),
-        ("Ash", "B", 2, "3 x Mule", "6 x Rifles"),
+        ("Ash", "A", 1, "3 x Mule", None, "ash/a"),
+        ("Ash", "B", 2, "3 x Mule", "6 x Rifles", "ash/b"),
     ]
     assert exported(catalogue).snapshot == catalogue.snapshot
 
@@ -121,3 +121,14 @@ def test_models_that_share_only_a_name_stay_apart_through_an_export():
         ("Mule (2)", "Mule", "30+2D6cm"),
     ]
     assert exported(catalogue).snapshot == catalogue.snapshot
+
+
+@pytest.mark.parametrize("name", ["2x Gun", "Gun x2", "2 Guns"])
+def test_a_count_in_a_weapons_name_is_refused_and_not_dropped(name):
+    with pytest.raises(AuditError, match=f'row 2, weapons: "{name}" has a count in its name'):
+        flat(f"Ash,Tank,150,Tank,3,vehicle,20cm,3+,+2,3+,{name}: 75cm 2d 5+ -2,,")
+
+
+def test_a_weapon_that_spilled_into_the_abilities_is_refused():
+    with pytest.raises(AuditError, match=r"row 2, abilities: .* holds a weapon line"):
+        flat("Ash,Tank,150,Tank,3,vehicle,20cm,3+,+2,3+,G: 75cm 1d 4+ -1,H: 75cm 1d 4+ -1,")

@@ -71,6 +71,21 @@ def test_a_workbook_may_have_notes_and_a_sheet_for_each_army(tmp_path):
     assert found.snapshot == read(HEADER, "Red,1812,5,1,1,", "Blue,1812,5,1,1,").snapshot
 
 
+@pytest.mark.parametrize("value", [15, ""])
+def test_a_formula_counts_by_its_value_and_is_refused_without_one(tmp_path, value):
+    with xlsxwriter.Workbook(tmp_path / "army.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, HEADER.split(","))
+        sheet.write_row(1, 0, ["Red", "A", None, 1, 1])
+        sheet.write_formula("C2", "=30/2", None, value)
+    files = {"army.xlsx": (tmp_path / "army.xlsx").read_bytes()}
+    if value:
+        assert GAME.importer.read(files)["units"]["published"].item() == 15
+    else:
+        with pytest.raises(AuditError, match="sheet 1, cell C2: holds a formula"):
+            GAME.importer.read(files)
+
+
 def test_a_cell_merged_down_a_column_belongs_to_each_row(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "army.xlsx") as book:
         sheet = book.add_worksheet()
@@ -101,3 +116,9 @@ def test_any_bytes_are_a_catalogue_or_a_plain_refusal(content, name):
         assert name in str(refusal)
     else:
         assert found["units"].height >= 1
+
+
+def test_a_column_that_is_not_read_is_named(audit, skirmish):
+    skirmish.path.write_text("faction,name,points,move,attack,gimmick\nRed,A,5,1,1,fly")
+    notice = audit("price", "skirmish", skirmish.path).stderr
+    assert "not read: gimmick. Known too: id, trick." in notice

@@ -99,6 +99,14 @@ def test_a_repeat_reads_only_what_is_new(audit, army, monkeypatch):
     assert len(read) == 1
 
 
+def test_refreshing_one_of_two_series_that_share_tags_repeats_nothing(audit, army, tmp_path):
+    other = type(army)(tmp_path / "other")
+    other.commit(sheet(99), tag="v9")
+    for source in (army, other, army):
+        rows = audit.json("import", "skirmish", source.path, "--history", "tags")
+    assert [row["result"] for row in rows] == ["unchanged", "unchanged"]
+
+
 def test_a_source_or_revision_is_never_a_git_option(audit, army, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     army.git("bundle", "create", tmp_path / "--upload-pack=touch ran.bundle", "main")

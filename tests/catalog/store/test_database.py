@@ -63,6 +63,11 @@ def test_sql_changes_nothing_and_reads_no_file(audit, database, query, monkeypat
     assert (database.read_bytes(), set(tmp_path.iterdir())) == before
 
 
+def test_a_pivot_is_a_query_like_any_other(skirmish, database):
+    query = "pivot findings on version using sum(published) group by unit"
+    assert skirmish.sql(query) == [("A", 5, 10)]
+
+
 def test_every_type_of_value_can_be_printed(audit, database):
     query = "select 1.50 a, 1 a, date '2020-01-02' b, [1] c, {x: 1} d, 'nan'::double e, now() f"
     (row,) = audit.json("sql", query)
@@ -107,3 +112,5 @@ def test_a_run_is_never_stale(audit, skirmish, database, tmp_path):
     audit("run", "skirmish", "--formula", formula)
     formula.write_text('extend = "plain"\nattack = 30')
     assert skirmish.sql("select computed from findings where formula = 'ours'") == [(35,)]
+    formula.write_text('extend = "plain"\noops = 1')
+    assert skirmish.sql("select distinct formula from findings") == [("plain",)]

@@ -163,3 +163,57 @@ def test_an_edit_that_breaks_an_export_is_refused(starter, sheet, old, new, mess
     files[f"{sheet}.csv"] = files[f"{sheet}.csv"].replace(old, new)
     with pytest.raises(AuditError, match=message):
         IMPORTER.read(files)
+
+
+@pytest.mark.parametrize(
+    ("printed", "columns"),
+    [
+        ({"weapon": "2x Rifle"}, {"count": "2"}),
+        ({"weapon": "Rifle (x2) [LETHAL HITS]"}, {"count": "2", "weapon keywords": "Lethal Hits"}),
+        ({"rules": "Invulnerable Save 4+"}, {"invulnerable": "4+"}),
+        ({"rules": "4+ invulnerable save"}, {"invulnerable": "4+"}),
+        ({"abilities": "Invulnerable Save: 4+"}, {"invulnerable": "4+"}),
+        ({"abilities": "Feel No Pain 5+"}, {"rules": "Feel No Pain 5+"}),
+        ({"rules": "deepstrike"}, {"rules": "Deep Strike"}),
+        ({"abilities": "Scouts 6"}, {"rules": "Scouts 6"}),
+    ],
+)
+def test_a_datasheet_may_be_typed_as_it_is_printed(printed, columns):
+    assert typed(printed).snapshot == typed(columns).snapshot != typed({}).snapshot
+
+
+def test_a_misspelt_rule_is_refused_and_not_ignored():
+    with pytest.raises(AuditError, match="did you mean Infiltrators"):
+        typed({"rules": "Infiltraters"})
+
+
+def test_profiles_in_brackets_are_one_weapon():
+    brackets = typed({"weapon": "Plasma (standard)"}, {"weapon": "Plasma (supercharge)"})
+    hyphens = typed({"weapon": "Plasma - standard"}, {"weapon": "Plasma - supercharge"})
+    assert brackets.snapshot == hyphens.snapshot
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "message"),
+    [
+        (
+            "prices.csv",
+            b"5 models,5,5,1,",
+            b"5 models,5,5,1,70",
+            "differs from the 70 of its smallest size",
+        ),
+        ("keywords.csv", b"Ash Wardens,Infantry", b"Kiln Crawler,Fly", "is that of Ash Wardens"),
+    ],
+)
+def test_edits_to_an_export_that_contradict_each_other_are_refused(
+    starter, file, old, new, message
+):
+    files = exported(starter)
+    with pytest.raises(AuditError, match=message):
+        IMPORTER.read(files | {file: files[file].replace(old, new)})
+
+
+def test_an_export_edited_to_another_edition_takes_its_formula(starter):
+    files = exported(starter)
+    files["units.csv"] = files["units.csv"].replace(b",11,", b",10,")
+    assert (starter.formula, IMPORTER.read(files).formula) == ("11e", "10e")
