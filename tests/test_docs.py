@@ -35,7 +35,7 @@ def runnable(page):
     ]
 
 
-@pytest.mark.parametrize("page", filter(runnable, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(runnable, PAGES)], ids=lambda page: page.name)
 def test_the_commands_and_queries_run(audit, page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs" / "sheets", tmp_path / "docs" / "sheets")
     monkeypatch.chdir(tmp_path)

@@ -99,7 +99,7 @@ def test_one_edited_stat_reruns_only_its_stages(project, monkeypatch):
     dvc("commit", "--force")
     project.commit({})
     models = Path("catalog/data/epic/sm2/models.csv")
-    models.write_text(models.read_text("utf-8").replace("35cm", "45cm", 1), "utf-8")
+    models.write_text(models.read_text("utf-8").replace(",10cm,", ",15cm,", 1), "utf-8")
     assert set(json.loads(dvc("status", "--json"))) == {"epic@sm2", "report@epic"}
     dvc("repro", "epic@sm2")
     moved = json.loads(dvc("metrics", "diff", "--json"))

@@ -76,13 +76,15 @@ def test_a_command_killed_at_any_write_loses_nothing(task):
 
 def test_a_full_disk_is_reported_and_loses_nothing(task):
     command, recovers = task
-    for limit in (0, 1000, 8000):
+    statuses = []
+    for limit in (0, 1000, 3000, 8000):
         process = start("disk", limit, *command)
         _, errors = process.communicate()
-        assert "File too large" in errors
+        statuses.append(process.returncode)
         assert "Traceback" not in errors
-        assert process.returncode in (0, 2)
+        assert process.returncode == 0 or (process.returncode, "too large" in errors) == (2, True)
         recovers()
+    assert statuses[:2] == [2, 2]
 
 
 def test_commands_started_at_once_all_finish(skirmish, tmp_path):
@@ -93,4 +95,8 @@ def test_commands_started_at_once_all_finish(skirmish, tmp_path):
     processes = [start("none", 0, *command) for command in commands]
     errors = [process.communicate()[1] for process in processes]
     assert [process.returncode for process in processes] == [0] * 6, errors
-    assert skirmish.sql("select version from units order by 1") == [("x",), ("x~1",), ("x~2",)]
+    assert skirmish.sql("select version from skirmish.units order by 1") == [
+        ("x",),
+        ("x~1",),
+        ("x~2",),
+    ]

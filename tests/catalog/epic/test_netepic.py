@@ -199,7 +199,7 @@ def test_a_part_whose_minimum_was_forgotten_is_counted_and_reported():
 
 def test_a_card_that_lacks_its_cost_is_reported():
     catalogue = read(card(model("Tank")).replace('value="150"', 'value="0"'))
-    assert catalogue["units"]["published"].item() == 0
+    assert catalogue["units"]["published"].item() is None
     assert catalogue["faults"]["field"].item() == "Card: points"
 
 
