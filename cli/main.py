@@ -42,16 +42,6 @@ class _Notes(logging.Handler):
         note(record.getMessage())
 
 
-app = typer.Typer(
-    cls=_Commands,
-    name="audit",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Start with `audit run epic`. `audit COMMAND --help` has examples.",
-)
-
-
 def _print_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
@@ -60,7 +50,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _start(
     context: typer.Context,
     workspace: WorkspaceOption = None,
@@ -76,10 +65,23 @@ def _start(
     log.setLevel(logging.INFO)
 
 
-for _panel, _names in PANELS.items():
-    for _name in _names:
-        _command = getattr(import_module(f"cli.commands.{_name}"), _name)
-        app.command(_name.rstrip("_"), rich_help_panel=_panel)(_command)
+def build_app(only: str | None = None) -> typer.Typer:
+    """With every command or, since each takes time to set up, `only` the one that will run."""
+    app = typer.Typer(
+        cls=_Commands,
+        name="audit",
+        callback=_start,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+        epilog="Start with `audit run epic`. `audit COMMAND --help` has examples.",
+    )
+    commands = {name.rstrip("_"): (name, panel) for panel in PANELS for name in PANELS[panel]}
+    for typed in [only] if only in commands else commands:
+        name, panel = commands[typed]
+        function = getattr(import_module(f"cli.commands.{name}"), name)
+        app.command(typed, rich_help_panel=panel)(function)
+    return app
 
 
 def main() -> None:
@@ -92,6 +94,6 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        app()
+        build_app(next(iter(sys.argv[1:]), None))()
     finally:
         gc.freeze()

@@ -4,19 +4,19 @@ import os
 import re
 import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal, Protocol
+from typing import Any, Protocol
+
+import typer
 
 from cli.options import Format
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
+from cli.tables import Paint, table_lines
 
 ROWS = 40
 PARTIAL = "* Partial: something has no price in this formula, and is left out."
-_NARROW = 12  # A column is never squeezed below this.
-_STYLES = {"underpriced": "cyan", "overpriced": "yellow", "under": "cyan", "over": "yellow"}
+_COLOURS = {"underpriced": "cyan", "overpriced": "yellow", "under": "cyan", "over": "yellow"}
 
 
 class Tabular(Protocol):
@@ -59,7 +59,13 @@ def note(text: str) -> None:
 def say(text: str, format: Format = Format.table, *, heading: bool = False) -> None:
     """A line of prose: part of a table or Markdown page, and a note beside JSON or CSV."""
     if format == Format.table:
-        _render(text, "bold" if heading else None)
+        paint, width = _painter(), _width()
+        for line in text.split("\n"):
+            indent = " " * (len(line) - len(line.lstrip()))
+            parts = textwrap.wrap(
+                line, width, subsequent_indent=indent + "  " * bool(indent), break_on_hyphens=False
+            )
+            write("".join(f"{paint(part, heading)}\n" for part in parts or [""]))
     elif format == Format.markdown:
         if text:
             write(f"{'### ' if heading else ''}{markdown_text(text)}\n\n")
@@ -81,7 +87,9 @@ def show(
     elif format == Format.markdown:
         write(_markdown(columns, rows))
     elif rows:
-        _render(_table(columns, rows[:limit]))
+        texts = [[cell_text(cell) for cell in row] for row in rows[:limit]]
+        lines = table_lines(columns, texts, _numeric(columns, texts), _width(), _painter())
+        write("".join(f"{line}\n" for line in lines))
         if limit is not None and len(rows) > limit:
             say(f"... and {len(rows) - limit:,} more; {more}.")
 
@@ -129,43 +137,22 @@ def _distinct(columns: Sequence[str]) -> list[str]:
     return [f"{name}_{n}" if n else name for name, n in zip(columns, earlier, strict=True)]
 
 
-def _numeric(index: int, rows: Sequence[Sequence[Any]]) -> bool:
-    texts = [text for row in rows[:200] if (text := cell_text(row[index]))]
-    return bool(texts) and all(re.fullmatch(r"[+-]?[\d,.]+[%*]?", text) for text in texts)
+def _numeric(columns: Sequence[str], rows: Sequence[Sequence[str]]) -> list[bool]:
+    """Which columns hold only numbers, and so line up on the right."""
+    return [
+        any(texts) and all(re.fullmatch(r"([+-]?[\d,.]+[%*]?)?", text) for text in texts)
+        for _, *texts in zip(columns, *rows[:200], strict=True)
+    ]
 
 
 def _markdown(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> str:
     def line(cells: Iterable[str]) -> str:
         return f"| {' | '.join(cells)} |\n"
 
-    rule = ("--:" if _numeric(index, rows) else "---" for index in range(len(columns)))
-    body = (line(markdown_text(cell_text(cell)) for cell in row) for row in rows)
-    return line(map(markdown_text, columns)) + line(rule) + "".join(body) + "\n"
-
-
-def _table(columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> RenderableType:
-    from rich.table import Table
-    from rich.text import Text
-
     texts = [[cell_text(cell) for cell in row] for row in rows]
-    widths = [max(map(len, cells)) for cells in zip(columns, *texts, strict=True)]
-    table = Table(box=None, pad_edge=False, padding=(0, 1), header_style="bold underline")
-    if sum(min(width, _NARROW) + 2 for width in widths) - 2 > _width():
-        # Too many columns to stand side by side, so each row is listed down the page.
-        table.show_header = False
-        table.add_column(no_wrap=True, style="bold")
-        table.add_column(overflow="fold")
-        for row in texts:
-            for pair in zip(columns, row, strict=True):
-                table.add_row(*map(Text, pair))
-            table.add_row()
-        return table
-    for index, (name, width) in enumerate(zip(columns, widths, strict=True)):
-        justify: Literal["left", "right"] = "right" if _numeric(index, rows) else "left"
-        table.add_column(Text(name), justify=justify, no_wrap=width <= _NARROW, overflow="fold")
-    for row in texts:
-        table.add_row(*(Text(text, _STYLES.get(text, "")) for text in row))
-    return table
+    rule = ("--:" if right else "---" for right in _numeric(columns, texts))
+    body = (line(map(markdown_text, row)) for row in texts)
+    return line(map(markdown_text, columns)) + line(rule) + "".join(body) + "\n"
 
 
 def _width() -> int:
@@ -173,10 +160,12 @@ def _width() -> int:
     return shutil.get_terminal_size((100_000, 24)).columns
 
 
-def _render(renderable: RenderableType, style: str | None = None) -> None:
-    from rich.console import Console
-
-    console = Console(width=_width(), markup=False, highlight=False, emoji=False)
-    with console.capture() as captured:
-        console.print(renderable, style=style)
-    write("".join(f"{line.rstrip()}\n" for line in captured.get().splitlines()))
+def _painter() -> Paint:
+    """Colours that differ in more than red and green, for a terminal that wants them."""
+    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return lambda text, _: text
+    return lambda text, heading: (
+        typer.style(text, _COLOURS.get(text), bold=heading or None)
+        if text and (heading or text in _COLOURS)
+        else text
+    )

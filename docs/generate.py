@@ -9,7 +9,7 @@ import typer
 
 from audits.registry import GAMES, load_game
 from catalog.store.ddl import game_ddl, shared_ddl, union_ddl
-from cli.main import app
+from cli.main import build_app
 from schemas.tables import bounds_of, choices_of, key_of
 
 NOTICE = "Generated from the code by `uv run python docs/generate.py`."
@@ -27,7 +27,7 @@ def commands() -> Iterator[str]:
         "or usage. Only data goes to standard output. `audit --version` names the release, and "
         "`audit --install-completion` sets up your shell."
     )
-    for name, command in typer.main.get_command(app).commands.items():
+    for name, command in typer.main.get_command(build_app()).commands.items():
         summary, _, examples = inspect.cleandoc(command.help).partition("\b")
         arguments = [
             each.metavar if each.required else f"[{each.metavar}]"

@@ -53,9 +53,9 @@ class Audit:
     def __call__(self, *arguments, status=0):
         from typer.testing import CliRunner
 
-        from cli.main import app
+        from cli.main import build_app
 
-        result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        result = CliRunner().invoke(build_app(), list(map(str, arguments)), catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result
 

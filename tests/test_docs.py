@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from cli.main import app
+from cli.main import build_app
 from docs.generate import pages
 
 ROOT = Path(__file__).parents[1]
@@ -50,7 +50,7 @@ def test_the_commands_and_queries_run(audit, page, tmp_path, monkeypatch):
 
 
 def test_the_commands_that_need_other_data_are_well_formed():
-    commands = typer.main.get_command(app).commands
+    commands = typer.main.get_command(build_app()).commands
     lines = [line for page in PAGES for _, text in blocks(page) for line in text.splitlines()]
     shown = [arguments(line) for line in lines if line.startswith("$ audit ")]
     assert {name for name, *_ in shown} == set(commands)

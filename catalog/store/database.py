@@ -15,6 +15,8 @@ from schemas.errors import AuditError
 
 log = logging.getLogger("audit")
 
+_WORTH_THREADS = 8
+
 type Config = dict[str, str | bool | int | float | list[str]]
 _OFFLINE: Config = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
 # DuckDB 1.x clients cannot open the default storage format.
@@ -123,6 +125,8 @@ def _build(path: Path, holdings: Sequence[Holdings]) -> None:
 def _load(
     connection: duckdb.DuckDBPyConnection, holdings: Sequence[Holdings], first: str = ""
 ) -> None:
+    if sum(len(each.snapshots) for each in holdings) < _WORTH_THREADS:
+        connection.execute("SET threads = 1")
     connection.execute(f"SET enable_progress_bar = false; BEGIN; {first}")
     for each in holdings:
         load(connection, each, reading_code())

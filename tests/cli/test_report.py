@@ -154,7 +154,7 @@ def test_another_process_and_workspace_write_the_same_bytes(audit, tmp_path):
     arguments = ["report", "epic", "--version", "gold", "--formula", "hedonic", "--out"]
     names = ["report.html", "report.xlsx", "report.svg"]
     (other := tmp_path / "other").mkdir()
-    script = f"""from cli.main import app
+    script = f"""from cli.main import build_app
 for name in {names}: app([*{arguments}, name], standalone_mode=False)"""
     elsewhere = os.environ | {"AUDIT_WORKSPACE": str(other), "TZ": "Asia/Tokyo"}
     subprocess.run([sys.executable, "-c", script], cwd=other, env=elsewhere, check=True)

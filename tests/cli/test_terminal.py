@@ -5,9 +5,9 @@ import sys
 import pytest
 import typer
 
-from cli.main import app
+from cli.main import build_app
 
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = typer.main.get_command(build_app()).commands
 
 
 def shell(command, **environment):
@@ -86,5 +86,6 @@ def test_the_release_is_named_and_the_shell_completes(audit):
 
 
 def test_help_loads_no_data_library():
-    probe = "import sys, cli.main; print({'duckdb', 'numpy', 'pandera', 'polars'} & {*sys.modules})"
+    heavy = "{'duckdb', 'numpy', 'pandera', 'polars'}"
+    probe = f"import sys, cli.main; cli.main.build_app(); print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True) == "set()\n"
