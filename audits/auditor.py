@@ -37,6 +37,7 @@ class Auditor:
         self._module = GAMES[self.name]
         self.shelf = Shelf(self.name, workspace, partial(load_importer, self._module))
         self.runs = Runs(self.name, workspace)
+        self._formulas: dict[str, Formula] = {}
         self._catalogues: dict[str, Catalogue] = {}
 
     @property
@@ -104,7 +105,10 @@ class Auditor:
 
     def formula(self, name: str | None, version: Version) -> Formula:
         """By name or path, else the version's default."""
-        return load_formula(name or version.manifest.formula, formula_folder(self.name))
+        name = name or version.manifest.formula
+        if name not in self._formulas:
+            self._formulas[name] = load_formula(name, formula_folder(self.name))
+        return self._formulas[name]
 
     def audit(self, version: Version, formula: Formula) -> Audit:
         """The stored run, computed first if it is missing."""

@@ -1,7 +1,7 @@
 """From a formula's terms to a verdict on each unit."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import polars as pl
 
@@ -25,6 +25,10 @@ class Audit:
     formula: Formula
     findings: pl.DataFrame
     terms: pl.DataFrame
+
+    def of_unit(self, unit_id: str) -> Audit:
+        findings, terms = (frame.filter(unit_id=unit_id) for frame in (self.findings, self.terms))
+        return replace(self, findings=findings, terms=terms)
 
     def labelled(self, frame: pl.DataFrame) -> pl.DataFrame:
         """Rows of this audit, led by the game, version and formula that they belong to."""

@@ -28,8 +28,8 @@ def unit_history(
     last: tuple[Audit, str] | None = None
     for index, (each, unit_id) in enumerate(zip(versions, ids, strict=True)):
         if unit_id:
-            audit = auditor.audit(each, formula)
-            row = audit.labelled(audit.findings.filter(unit_id=unit_id))
+            audit = auditor.audit(each, formula).of_unit(unit_id)
+            row = audit.labelled(audit.findings)
             found = diff(auditor, last[0], audit, {last[1]: unit_id}).rows if last else None
             status, causes, changes = "added" if index and not ids[index - 1] else None, [], []
             if found is not None and found.height:

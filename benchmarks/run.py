@@ -9,6 +9,8 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks.tenfold import tenfold_battlescribe, tenfold_sheet
@@ -68,6 +70,12 @@ class Bench:
         return self.folder / bundle
 
 
+def _elsewhere(make: Callable[..., Path], *arguments: object) -> Path:
+    """In another process, since a child's peak memory counts what its parent once held."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(make, *arguments).result()
+
+
 def built_in(bench: Bench) -> None:
     heading("Built-in catalogues", LIBRARIES, base := importing_libraries())
     bench.time(
@@ -97,14 +105,17 @@ def sheets(bench: Bench) -> None:
     heading("Flat sheets", LIBRARIES, base := importing_libraries())
     for game in ("epic", "heroscape", "wh40k"):
         for rows in (1_000, 10_000):
-            tenfold_sheet(SHEETS / f"{game}.csv", bench.folder / f"{rows}-rows.csv", rows)
+            _elsewhere(
+                tenfold_sheet, SHEETS / f"{game}.csv", bench.folder / f"{rows}-rows.csv", rows
+            )
             bench.time(base, f"price {game} HERE/{rows}-rows.csv --format csv")
 
 
 def _community(bench: Bench, game: str, bundle: str) -> None:
     real = bench.checkout(bundle)
-    for folder in (real, tenfold_battlescribe(real, bench.folder / "tenfold")):
-        heading(f"{bundle}, {folder.name}", "an ElementTree parse", base := parsing_xml(folder))
+    tenfold = _elsewhere(tenfold_battlescribe, real, bench.folder / "tenfold")
+    for folder, title in ((real, bundle), (tenfold, f"{bundle}, ten times over")):
+        heading(title, "an ElementTree parse", base := parsing_xml(folder))
         bench.time(
             base,
             f"import {game} HERE/{folder.name}",

@@ -12,7 +12,8 @@ _PLAIN = {
     **dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", ""),
 }
 _TRANSLATION = str.maketrans(_PLAIN)
-_GAP = r"[\s\x00-\x1f\x7f-\x9f]+"
+# Any run of white space and control characters, but a lone plain space, which needs no replacing.
+_GAP = r"[\s\x00-\x1f\x7f-\x9f]{2,}|[\x00-\x1f\x7f-\x9f]|[^\S ]"
 _GAPS = re.compile(_GAP)
 
 

@@ -3,7 +3,7 @@
 import logging
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -56,6 +56,19 @@ class Database:
         Path(f"{path}.wal").unlink(missing_ok=True)
         part.replace(path)
 
+    def _opened(
+        self, holdings: Callable[[], Sequence[Holdings]]
+    ) -> duckdb.DuckDBPyConnection | None:
+        """A connection for reading, if the file can be opened and is up to date."""
+        with self._workspace.lock("database"), suppress(*_DERIVED_AGAIN), ExitStack() as closing:
+            connection = closing.enter_context(
+                duckdb.connect(self._workspace.database, True, _READING)
+            )
+            if not _stale(connection, holdings()):
+                closing.pop_all()
+                return connection
+        return None
+
     def discard(self) -> None:
         """For damage that shows only when a query reaches it."""
         with self._workspace.lock("database"):
@@ -66,16 +79,11 @@ class Database:
         self, holdings: Callable[[], Sequence[Holdings]]
     ) -> Iterator[duckdb.DuckDBPyConnection]:
         """A connection that can change nothing and read no other file."""
-        if self.sync(holdings):
-            try:
-                with self._workspace.lock("database"):
-                    connection = duckdb.connect(self._workspace.database, True, _READING)
-            except duckdb.Error:
-                pass
-            else:
-                with connection:
-                    yield connection
-                return
+        connection = self._opened(holdings) or (self.sync(holdings) and self._opened(holdings))
+        if connection:
+            with connection:
+                yield connection
+            return
         with tempfile.TemporaryDirectory() as folder:
             try:
                 _build(path := Path(folder) / "audit.duckdb", holdings())
@@ -97,17 +105,20 @@ def _is_held(error: Exception) -> bool:
     return any(sign in str(error) for sign in signs)
 
 
+def _stale(connection: duckdb.DuckDBPyConnection, holdings: Sequence[Holdings]) -> list[Holdings]:
+    state = connection.execute("SELECT game, code, stamp FROM store.state").fetchall()
+    return [each for each in holdings if (each.game, reading_code(), each.stamp) not in state]
+
+
 def _update(path: Path, holdings: Sequence[Holdings]) -> None:
     if not path.exists():
         raise _OutdatedError
     with duckdb.connect(path, True, _READING) as connection:
-        state = connection.execute("SELECT game, code, stamp FROM store.state").fetchall()
-    stale = [each for each in holdings if (each.game, reading_code(), each.stamp) not in state]
-    if not stale:
-        return
+        if not (stale := _stale(connection, holdings)):
+            return
     # Opening it to write first shows whether another program has it.
     with duckdb.connect(path, config=_WRITING) as connection:
-        if any(code != reading_code() for _, code, _ in state):
+        if connection.execute("FROM store.state WHERE code <> ?", [reading_code()]).fetchall():
             raise _OutdatedError
         _load(connection, stale)
 

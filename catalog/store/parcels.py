@@ -5,6 +5,7 @@ import json
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -41,7 +42,8 @@ class Parcel:
                 raise ValueError
             for table, expected in label["tables"].items():
                 name = self.file(table).name
-                if checksum(self.file(table).read_bytes()) != expected:
+                stat = self.file(table).stat()
+                if _file_checksum(self.file(table), stat.st_size, stat.st_ctime_ns) != expected:
                     raise ValueError
         except FileNotFoundError, ValueError, LookupError, TypeError:
             state = f"is damaged ({name})" if self.folder.exists() else "is missing"
@@ -84,6 +86,12 @@ def newer_format(path: Path, found: int) -> AuditError:
     return AuditError(
         f"{path} is in format {found}, and this release reads up to {FORMAT}; upgrade points-audit"
     )
+
+
+@lru_cache(maxsize=4096)
+def _file_checksum(file: Path, size: int, changed: int) -> str:
+    """A command asks about a parcel several times, and reads it again only if it has changed."""
+    return checksum(file.read_bytes())
 
 
 def _checksum(label: dict[str, Any]) -> str:
