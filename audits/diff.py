@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 import polars as pl
 
 from audits.auditor import Auditor
@@ -120,7 +121,8 @@ def diff(
     if everything:
         rows += [_lone("removed", olds[unit], "before") for unit in olds.keys() - pairs.keys()]
         rows += [_lone("added", news[unit], "after") for unit in news.keys() - set(pairs.values())]
-    frame = pl.DataFrame([row for row in rows if row], ROWS)
+    # Polars takes ten times as long to build list columns from Python's lists as from JSON.
+    frame = pl.read_json(msgspec.json.encode([row for row in rows if row]), schema=ROWS)
     before_gap, after_gap = (
         (pl.col(f"published_{side}") - pl.col(f"expected_{side}")) for side in ("before", "after")
     )
