@@ -59,11 +59,10 @@ def show_terms(audit: Audit, unit_id: str, format: Format) -> None:
         say(f"Partial: {finding['reason']}", format)
     say("", format)
     terms = audit.terms.filter(unit_id=unit_id).select("term", "input", "points")
-    terms = terms.with_columns(points=pl.Series(apportioned(terms["points"])))
-    total = pl.DataFrame(
-        [("Total", None, round(finding["computed"], 2))], terms.schema, orient="row"
-    )
-    show(pl.concat([terms, total]), format)
+    points = pl.Series([*apportioned(terms["points"]), round(finding["computed"], 2)])
+    table = pl.concat([terms, pl.DataFrame({"term": ["Total"]})], how="diagonal")
+    style = "{:,.2f}" if (points % 1 != 0).any() else "{:,.0f}"
+    show(table.with_columns(points=_written(points, style)), format)
 
 
 def _written(numbers: pl.Series, template: str) -> pl.Series:

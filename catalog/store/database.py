@@ -52,9 +52,12 @@ class Database:
 
     def _rebuild(self, holdings: Sequence[Holdings]) -> None:
         path, part = self._workspace.database, self._workspace.local("audit.duckdb")
-        _build(part, holdings)
-        Path(f"{path}.wal").unlink(missing_ok=True)
-        part.replace(path)
+        try:
+            _build(part, holdings)
+            _log_of(path).unlink(missing_ok=True)
+            part.replace(path)
+        finally:
+            _remove(part)
 
     def _opened(
         self, holdings: Callable[[], Sequence[Holdings]]
@@ -72,7 +75,7 @@ class Database:
     def discard(self) -> None:
         """For damage that shows only when a query reaches it."""
         with self._workspace.lock("database"):
-            self._workspace.database.unlink(missing_ok=True)
+            _remove(self._workspace.database)
 
     @contextmanager
     def reading(
@@ -98,6 +101,15 @@ class _OutdatedError(Exception):
 
 
 _DERIVED_AGAIN = (_OutdatedError, duckdb.Error, UnicodeDecodeError)
+
+
+def _log_of(path: Path) -> Path:
+    return Path(f"{path}.wal")
+
+
+def _remove(path: Path) -> None:
+    for file in (_log_of(path), path):
+        file.unlink(missing_ok=True)
 
 
 def _is_held(error: Exception) -> bool:
@@ -126,8 +138,7 @@ def _update(path: Path, holdings: Sequence[Holdings]) -> None:
 def _build(path: Path, holdings: Sequence[Holdings]) -> None:
     from catalog.store.ddl import shared_ddl
 
-    for leftover in (path, Path(f"{path}.wal")):
-        leftover.unlink(missing_ok=True)
+    _remove(path)
     with duckdb.connect(path, config=_WRITING) as connection:
         _load(connection, list({each.game: each for each in holdings}.values()), shared_ddl())
         connection.checkpoint()

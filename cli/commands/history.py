@@ -42,6 +42,7 @@ def history(
             row
             | {"computed": cost_text(row["computed"], row["partial"])}
             | {"verdict": row["verdict"] or row["status"]}
+            | {"changes": ("\n" if format == Format.table else "; ").join(row["changes"])}
             for row in rows.iter_rows(named=True)
         ]
         show(Rows.of(records, ["version", "published", "computed", "verdict", "changes"]), format)
