@@ -51,4 +51,4 @@ def test_an_archive_that_expands_past_the_limit_is_not_expanded(tmp_path, name):
 def test_a_roll_past_the_limit_is_not_rolled(attacks, models):
     stats = ["--skill=3", "--strength=4", "--toughness=4", "--save=3", "--wounds=1"]
     message = refusal("dice", "--attacks", attacks, "--models", models, *stats)
-    assert ("--attacks" if models == 1 else "--models") in message
+    assert ("1 to 100 dice" if models == 1 else "limit of 500 models") in message
