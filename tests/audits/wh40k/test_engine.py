@@ -192,3 +192,10 @@ def test_failed_saves_to_destroy_a_model(damage, wounds, feel_no_pain, expected)
 def test_input_past_a_limit_is_refused(weapon, target):
     with pytest.raises(AuditError, match="past the limit"):
         outcome([weapon], target)
+
+
+@pytest.mark.parametrize("name", ["Sustained Hits", "Rapid Fire", "Melta", "Blast"])
+@pytest.mark.parametrize(("own", "given"), [(2, 1), (1, 2)])
+def test_a_weapon_that_is_given_a_keyword_again_keeps_the_better(name, own, given):
+    armed = with_keywords(gun(keywords=f"{name} {own}"), parse_keywords(f"{name} {given}"))
+    assert armed == gun(keywords=f"{name} 2") != gun(keywords=f"{name} 1")
