@@ -9,7 +9,7 @@ from audits.formula import Formula
 from audits.game import REMARKS, TERMS, Costing
 from audits.heroscape.cards import Card, cards_of
 from audits.heroscape.parameters import Yace
-from audits.heroscape.yace import Step, points, price_of, steps
+from audits.heroscape.yace import Step, points, price_of, printed, steps
 from catalog.catalogue import Catalogue
 from catalog.heroscape.glossary import official_powers, power_key
 
@@ -25,8 +25,10 @@ def cost(catalogue: Catalogue, formula: Formula) -> Costing:
             term = f"{step.term} (power)" if step.term in names else step.term
             names.add(term)
             terms.append((unit_id, term, step.input, points(step.adds, yace)))
-        names.update(name for name, _ in card.having("shared life"))
-        if reason := left_out(card, card.powers.keys() - names):
+        stats = list(printed(card, yace))
+        counted = {step.term for step in priced if step not in stats}
+        counted.update(name for name, _ in card.having("shared life"))
+        if reason := left_out(card, card.powers.keys() - counted):
             remarks.append((unit_id, reason))
     return Costing(
         pl.DataFrame(terms, TERMS, orient="row"), pl.DataFrame(remarks, REMARKS, orient="row")

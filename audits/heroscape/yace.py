@@ -34,7 +34,7 @@ class Step(NamedTuple):
 def steps(card: Card, yace: Yace) -> list[Step]:
     """The printed stats, and then each power that YACE prices."""
     found = [
-        *_printed(card, yace),
+        *printed(card, yace),
         *_adjusted_move(card, yace),
         *_defense(card, yace),
         *_attacks(card, yace),
@@ -63,7 +63,8 @@ def points(amounts: Mapping[str, float], yace: Yace) -> float:
     return sum(amount * price_of(variable, yace) for variable, amount in amounts.items())
 
 
-def _printed(card: Card, yace: Yace) -> Iterator[Step]:
+def printed(card: Card, yace: Yace) -> Iterator[Step]:
+    """The steps that are due to no power."""
     yield _lives(card, yace)
     yield Step("move", str(card.move), {"adjusted_move": card.move})
     yield Step("range", str(card.range), {"range": card.range})

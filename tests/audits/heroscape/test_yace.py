@@ -146,6 +146,8 @@ def test_betrayal_never_raises_a_cost_below_zero(card):
 
 def test_a_power_may_share_its_name_with_a_stat(card):
     assert card(HERO, "move: flying")["terms"]["move (power)"][1] == 8
+    assert card(HERO, "move: flying")["reason"] is None
+    assert card(HERO, "defense: counter")["reason"] == "not priced: defense"
 
 
 @pytest.mark.parametrize("patch", ["[prices]\nlife = 3", "[die]\nskulls = 0", "tolerence = 3"])
