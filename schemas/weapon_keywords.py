@@ -42,6 +42,10 @@ class Keyword(NamedTuple):
     value: str | None = None
     """Its number in dice notation; None if it was left out."""
 
+    @property
+    def lacks_number(self) -> bool:
+        return self.value is None and (self.name in NUMBERED or self.name.startswith(ANTI))
+
 
 @lru_cache(maxsize=4096)
 def parse_keywords(text: str) -> tuple[Keyword, ...]:

@@ -4,7 +4,7 @@ from schemas.tables import MAX_POINTS, choice, flag, table, text, units_table, w
 
 MAX_MODELS = 200
 MAX_COUNT = 1_000
-MAX_NESTING = 60
+MAX_NESTING = 50
 CONDITIONS = ("ranged", "melee", "psychic", "mortal wounds", "other")
 """What a save can be limited to."""
 

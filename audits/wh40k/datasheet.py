@@ -12,12 +12,10 @@ from audits.wh40k.editions import editions
 from audits.wh40k.weapons import with_keywords
 from catalog.catalogue import Catalogue
 from schemas.dice import parse_dice
-from schemas.errors import AuditError
 from schemas.names import slug
 from schemas.weapon_keywords import Keyword
 
 MAX_WEAPONS = 100_000
-MAX_DEPTH = 50
 _AIRCRAFT_MOVE_IN = 20  # 11th edition prints none for them, where 10th prints 20+.
 
 
@@ -182,9 +180,7 @@ def _tree(rows: dict[str, _Rows]) -> tuple[tuple[Option, ...], tuple[Limit, ...]
         for rule, counted in zip(rules, weights, strict=True)
     )
 
-    def within(parent: str | None, depth: int = 0) -> tuple[Option, ...]:
-        if depth > MAX_DEPTH:
-            raise AuditError(f'"{parent}" is past the limit of {MAX_DEPTH} options in each other')
+    def within(parent: str | None) -> tuple[Option, ...]:
         return tuple(
             Option(
                 kind,
@@ -194,7 +190,7 @@ def _tree(rows: dict[str, _Rows]) -> tuple[tuple[Option, ...], tuple[Limit, ...]
                 points > 0,
                 tuple(weapon for weapon, count in equipment.get(name, ()) for _ in range(count)),
                 tuple(counted.get(name, 0) for counted in weights),
-                within(name, depth + 1),
+                within(name),
             )
             for name, kind, least, most, default, points in children.get(parent, ())
         )

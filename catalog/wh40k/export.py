@@ -219,9 +219,9 @@ def _check_option(sheet: Datasheet, name: str, row: Row) -> None:
     if option.parent is not None and option.parent not in sheet.options:
         row.reject("parent", f'"{option.parent}" is not among the options of {sheet.unit}')
         option.parent = None
-    above, steps = sheet.options.get(option.parent or ""), 0
-    while above and steps <= wh40k.MAX_NESTING:
-        above, steps = sheet.options.get(above.parent or ""), steps + 1
+    above, depth = sheet.options.get(option.parent or ""), 1
+    while above and depth < wh40k.MAX_NESTING:
+        above, depth = sheet.options.get(above.parent or ""), depth + 1
     if above:
         row.reject("parent", f"leads in a circle, or past {wh40k.MAX_NESTING} levels")
         option.parent = None

@@ -21,7 +21,7 @@ from catalog.wh40k.datasheet import (
 )
 from catalog.wh40k.printed import add_ability, add_rule, with_profiles_hyphenated, with_weapon_apart
 from schemas.names import slug
-from schemas.weapon_keywords import ANTI, NUMBERED, Keyword
+from schemas.weapon_keywords import Keyword
 from schemas.wh40k import MAX_COUNT, MAX_MODELS
 
 EDITION = 11
@@ -75,9 +75,9 @@ def read_homebrew(rows: _Rows) -> Iterator[tuple[Row, Datasheet]]:
 
 def weapon_keywords(text: str) -> tuple[Keyword, ...]:
     found = stats.keywords(text)
-    for name, value in found:
-        if value is None and (name in NUMBERED or name.startswith(ANTI)):
-            raise ValueError(f"has {name} without its number")
+    for keyword in found:
+        if keyword.lacks_number:
+            raise ValueError(f"has {keyword.name} without its number")
     return found
 
 
@@ -186,6 +186,7 @@ def _model(sheet: Datasheet, rows: _Rows) -> None:
     for weapon, stored in known.items():
         if not _values(weapons[weapon], "replaces"):
             carried[stored] = _once(weapons[weapon], "count", _up_to(MAX_COUNT)) or 1
+            _check_not_an_option(weapons[weapon], count)
     for weapon, stored in known.items():
         if _values(weapons[weapon], "replaces"):
             _choice(sheet, name, stored, weapons[weapon], known)
@@ -212,6 +213,15 @@ def _weapon(sheet: Datasheet, model: str, weapon: str, rows: _Rows) -> str:
         weapon = f"{weapon} ({model})"
     sheet.profiles |= {weapon + mode: (weapon, attack) for mode, attack in profiles.items()}
     return weapon
+
+
+def _check_not_an_option(rows: _Rows, models: int) -> None:
+    """Every model has a default weapon at no cost, so a cost or a limit on one would be lost."""
+    most = _once(rows, "max", _up_to(MAX_MODELS)) or models
+    points = _once(rows, "weapon_points", cells.points)
+    if most < models or points:
+        mend = "name the default weapon that it replaces, or write nothing"
+        rows[0].reject("replaces", f"is empty, but only an option has a max or a cost; {mend}")
 
 
 def _choice(sheet: Datasheet, model: str, weapon: str, rows: _Rows, known: dict[str, str]) -> None:

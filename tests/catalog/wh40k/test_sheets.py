@@ -1,7 +1,9 @@
 import csv
 import io
+from itertools import pairwise
 from pathlib import Path
 
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,6 +11,7 @@ from hypothesis import strategies as st
 from catalog.wh40k import stats
 from catalog.wh40k.importer import IMPORTER
 from schemas.errors import AuditError
+from schemas.wh40k import MAX_NESTING
 from tests.catalog.battlescribe.builder import as_xml, catalogue, link
 from tests.catalog.wh40k.datasheets import ARMY, gun, hero
 
@@ -103,6 +106,8 @@ def test_a_sheet_of_the_tenth_edition_is_priced_by_that_editions_formula():
         ([{}, {}], 'row 3, weapon: "Rifle" is listed twice'),
         ([{}, {"weapon": "Axe", "points": "55"}], 'row 3, points: "55" differs from "50" in row 2'),
         ([{}, {"weapon": "Axe", "replaces": "Bow"}], 'row 3, replaces: "Bow" is not a default'),
+        ([{"models": "5", "max": "1"}], "row 2, replaces: is empty, but only an option has"),
+        ([{"weapon points": "10"}], "row 2, replaces: is empty, but only an option has"),
         (
             [{"edition": "10"}, {"unit": "Spy", "edition": "11"}],
             "row 3, edition: .* file of its own",
@@ -217,3 +222,17 @@ def test_an_export_edited_to_another_edition_takes_its_formula(starter):
     files = exported(starter)
     files["units.csv"] = files["units.csv"].replace(b",11,", b",10,")
     assert (starter.formula, IMPORTER.read(files).formula) == ("11e", "10e")
+
+
+def test_options_nested_past_the_limit_are_refused_when_they_are_imported(starter):
+    def nested(levels):
+        options = IMPORTER.sheets(starter)["options"]
+        group = options.filter(kind="group").row(0, named=True)
+        parents = [None, *(f"level {n}" for n in range(levels))]
+        chain = [group | {"parent": above, "option": name} for above, name in pairwise(parents)]
+        sheet = pl.concat([options, pl.DataFrame(chain, options.schema)]).write_csv()
+        return IMPORTER.read(exported(starter) | {"options.csv": sheet.encode()})
+
+    assert nested(MAX_NESTING)["options"].height == starter["options"].height + MAX_NESTING
+    with pytest.raises(AuditError, match=f"parent: .* past {MAX_NESTING} levels"):
+        nested(MAX_NESTING + 1)
