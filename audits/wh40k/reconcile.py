@@ -114,7 +114,7 @@ def _paired(
     strangers = []
     for army, unit in left:
         # The Chaos Titan Legions' Chaos Warhound Titan is the Warhound Titan.
-        bare = unit.name.removeprefix(army.name.split()[0])
+        bare = unit.name.removeprefix(army.name.partition(" ")[0])
         alike = named[_key(unit.name)] or named[_key(bare)]
         free = [sheet for sheet in alike if sheet not in pairs]
         same = (

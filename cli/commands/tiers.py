@@ -118,5 +118,6 @@ def _print(found: Agreement, lists: int, format: Format) -> None:
         for (order,), rows in found.by_list.group_by("order", maintain_order=True)
     )
     section("By list", by_list if lists > 1 else (), format)
-    scan = {f"{weight:g}": figure(share, ".1%") for weight, share in found.weights.iter_rows()}
+    weights = found.weights.drop_nulls().iter_rows()
+    scan = {f"{weight:g}": figure(share, ".1%") for weight, share in weights}
     section("The blend, by weight on the audit (in sample)", [scan] if scan else [], format)

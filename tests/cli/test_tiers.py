@@ -13,6 +13,12 @@ def test_findings_are_compared_with_letters_and_strays_are_named(audit, tmp_path
     assert max(map(len, table.stdout.splitlines())) <= 80
 
 
+def test_a_blend_of_one_unit_is_not_shown_as_an_empty_table(audit, tmp_path):
+    (tmp_path / "tiers.csv").write_text("unit,Ann,score\nMimring,A,2\nQqq,B,1\n")
+    shown = audit("tiers", "heroscape", tmp_path / "tiers.csv").stdout
+    assert "Each order" in shown and "The blend" not in shown
+
+
 def test_a_sheets_own_columns_are_scored_before_any_import(audit, shared):
     result = audit("tiers", "wh40k", shared / "cases" / "tyranids-2026-10.csv")
     assert all(share in result.stdout for share in ("77.7%", "42.1%", "51.0%"))
