@@ -63,7 +63,7 @@ def save_in(name: str, text: str) -> Save | None:
 def with_save(stats: Statline, save: Save) -> Statline:
     """The line with a save, if that is better. One that always applies beats a limited one."""
     is_pain = save.kind == FEEL_NO_PAIN
-    roll, against = stats[8:10] if is_pain else stats[6:8]
+    roll, against = getattr(stats, save.kind), getattr(stats, f"{save.kind}_against")
     explains = roll == save.roll and save.against and not against and not is_pain
     if roll and not explains and (bool(against), roll) <= (bool(save.against), save.roll):
         return stats

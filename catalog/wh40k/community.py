@@ -1,22 +1,23 @@
 """The datasheets of the community's BattleScribe catalogues."""
 
 import re
-from collections.abc import Iterator
 
 from catalog.battlescribe.documents import collector_paused
 from catalog.battlescribe.entries import MISSING
+from catalog.battlescribe.faults import Fault, add_faults
 from catalog.battlescribe.library import Document, Library
-from catalog.battlescribe.selection import CIRCULAR, muster
+from catalog.battlescribe.selection import muster
 from catalog.draft import Draft
 from catalog.files import Files
 from catalog.problems import Place
 from catalog.text import tidy
 from catalog.wh40k.armies import Listing, listings
 from catalog.wh40k.datasheet import Datasheet, Price, add_datasheet
+from catalog.wh40k.gaps import gaps_in, nowhere, why_unpriced
 from catalog.wh40k.limits import Limits, reveal
 from catalog.wh40k.models import find_models
 from catalog.wh40k.options import OptionTree, unused
-from catalog.wh40k.parts import Fault, Part, read_part
+from catalog.wh40k.parts import Part, read_part
 from catalog.wh40k.rules import read_abilities, read_keywords, read_statlines
 from catalog.wh40k.sizes import MAX_LINE_UPS, Sizer
 from catalog.wh40k.source import is_army_choice
@@ -56,8 +57,7 @@ def read_community(files: Files) -> Draft:
             if faults is not None:
                 used.add(unit_id)
                 add_datasheet(draft, place, sheet)
-                for fault in faults:
-                    draft.add("faults", place, unit_id=unit_id, file=entry.file, **fault._asdict())
+                add_faults(draft, entry.file, faults, unit_id)
     return draft
 
 
@@ -71,8 +71,8 @@ def _read(sheet: Datasheet, listing: Listing) -> list[Fault] | None:
     """Fill a datasheet, and list its faults. None if the entry is no datasheet after all."""
     entry, army, _ = listing
     if entry.kind == MISSING:
-        sheet.unpriced = f"its datasheet is {_nowhere(army)}"
-        return [Fault("datasheet", sheet.unit, f"is {_nowhere(army)}")]
+        sheet.unpriced = f"its datasheet is {nowhere(army)}"
+        return [Fault("datasheet", sheet.unit, f"is {nowhere(army)}")]
     points = army.library.points
     root = read_part(
         muster(army, entry, lambda each: is_army_choice(each.name, each.kind == MISSING))
@@ -81,52 +81,64 @@ def _read(sheet: Datasheet, listing: Listing) -> list[Fault] | None:
         has_stats = any(part.statlines for part in root.walk())
         if not (has_stats and (entry.categories or entry.cost(points))):
             return None
-    mistyped = find_models(root)
+    faults = [
+        Fault(f"{it.name}: type", "upgrade", "is a model", "model") for it in find_models(root)
+    ]
     reveal(root)
     parts = root.walk()
     extra = _wargear_surcharges(root, parts, points)
+    size = _read_sizes(sheet, root, extra, points, faults)
+    _read_options(sheet, root, extra, points, size)
+    read_keywords(sheet, root, parts)
+    read_abilities(sheet, parts)
+    lines = (line for part in parts for line in part.statlines + part.weapons)
+    faults += dict.fromkeys(fault for line in lines for fault in line.faults)
+    if gaps := list(dict.fromkeys(gaps_in(parts, army))):
+        sheet.unpriced = why_unpriced(gaps)
+    return faults + gaps
+
+
+def _read_sizes(
+    sheet: Datasheet, root: Part, extra: dict[str, float], points: str, faults: list[Fault]
+) -> int:
+    """Fill the price of each size, without paid wargear, and return the least number of models."""
     root.selection.roster.supposed = dict.fromkeys(extra, 0)
     sizer = Sizer(root, points)
     sizes = sizer.sizes()
-    smallest = sizes[0]
+    smallest, sheet.max_models = sizes[0], sizes[-1].models
     if smallest.models > MAX_MODELS or any(abs(size.points) > MAX_POINTS for size in sizes):
         raise AuditError(f"is past the limit of {MAX_MODELS} models or {MAX_POINTS:,} points")
     if smallest.points > 0:
         sheet.published, sheet.prices = round(smallest.points), sizer.prices(sizes)
-    root.selection.roster.supposed = {}
-    sheet.max_models = sizes[-1].models
-    costs = {part: cost for part in parts[1:] if (cost := part.selection.cost(points))}
-    statlines = read_statlines(sheet, root, parts)
-    tree = OptionTree(sheet, statlines, extra, points, smallest.models)
-    tree.build(root, paid=bool(costs))
-    Limits(sheet, root, tree.owners).build()
-    for part in parts:
-        if part.has_models:
-            cost = (
-                sheet.options[tree.owners[part][0]].points
-                if part in costs and part in tree.owners
-                else 0
-            )
-        else:
-            cost = round(costs.get(part, 0) + extra.get(part.selection.entry.id, 0))
-        if 0 < cost <= MAX_POINTS:
-            sheet.prices.setdefault(part.name, Price(cost))
-    read_keywords(sheet, root, parts)
-    read_abilities(sheet, parts)
-    if max(sheet.default_loadout()[1].values(), default=0) > MAX_COUNT:
-        raise AuditError(f"is past the limit of {MAX_COUNT:,} of one weapon")
-    faults = [Fault(f"{it.name}: type", "upgrade", "is a model", "model") for it in mistyped]
+    else:
+        faults.append(Fault("points", f"{smallest.points:g}", "is not a price"))
     if sizer.gave_up:
         problem = f"are past the limit of {MAX_LINE_UPS:,} line-ups, so larger ones are left out"
         faults.append(Fault("sizes", "", problem))
-    if sheet.published is None:
-        faults.append(Fault("points", f"{smallest.points:g}", "is not a price"))
-    found = (line for part in parts for line in part.statlines + part.weapons)
-    faults += dict.fromkeys(fault for line in found for fault in line.faults)
-    gaps = list(dict.fromkeys(_gaps(parts, statlines, army)))
-    if gaps:
-        sheet.unpriced = _reason(gaps)
-    return faults + gaps
+    root.selection.roster.supposed = {}
+    return smallest.models
+
+
+def _read_options(
+    sheet: Datasheet, root: Part, extra: dict[str, float], points: str, size: int
+) -> None:
+    """Fill the models, weapons, options and limits, and the price of each paid option."""
+    parts = root.walk()
+    costs = {part: cost for part in parts[1:] if (cost := part.selection.cost(points))}
+    tree = OptionTree(sheet, read_statlines(sheet, root, parts), extra, points, size)
+    tree.build(root, paid=bool(costs))
+    Limits(sheet, root, tree.owners).build()
+    if max(sheet.default_loadout()[1].values(), default=0) > MAX_COUNT:
+        raise AuditError(f"is past the limit of {MAX_COUNT:,} of one weapon")
+    for part in parts:
+        if not part.has_models:
+            cost = round(costs.get(part, 0) + extra.get(part.selection.entry.id, 0))
+        elif part in costs and part in tree.owners:
+            cost = sheet.options[tree.owners[part][0]].points
+        else:
+            continue
+        if 0 < cost <= MAX_POINTS:
+            sheet.prices.setdefault(part.name, Price(cost))
 
 
 def _wargear_surcharges(root: Part, parts: list[Part], points: str) -> dict[str, float]:
@@ -142,38 +154,3 @@ def _wargear_surcharges(root: Part, parts: list[Part], points: str) -> dict[str,
             if (more := unit.cost(points) - without) > 0:
                 extra[key] = more
     return extra
-
-
-def _gaps(parts: list[Part], statlines: dict[Part, str], army: Document) -> Iterator[Fault]:
-    """The faults that leave a datasheet incomplete."""
-    for part in parts:
-        kind = part.selection.kind
-        if kind == MISSING:
-            yield Fault("link", part.name, f"is {_nowhere(army)}")
-        elif kind == CIRCULAR:
-            yield Fault("link", part.name, "leads back to an entry that holds it")
-        for text in part.texts:
-            # Only the name of a rule is kept, and its link has that.
-            if text.kind == MISSING and text.type != "rule":
-                yield Fault("link", tidy(text.name), f"is {_nowhere(army)}")
-        for line in part.statlines + part.weapons:
-            if line.stats is None:
-                yield from (fault for fault in line.faults if not fault.correction)
-    models = [part for part in parts if part.is_model and part.comes_with(None)]
-    if not models:
-        yield Fault("models", "", "are not listed")
-    elif not any(part.statlines for part in parts):
-        yield Fault("stats", "", "are not given")
-
-
-def _nowhere(army: Document) -> str:
-    absent = dict.fromkeys(name for document in army.linked for name in document.absent)
-    names = " or ".join(f'"{name}"' for name in absent)
-    return f"in the absent file {names}" if absent else "in no file of the source"
-
-
-def _reason(gaps: list[Fault]) -> str:
-    field, text, problem, _ = gaps[0]
-    more = f" (and {len(gaps) - 1} more, listed in faults)" if len(gaps) > 1 else ""
-    quoted = f' "{text[:200]}"' if text else ""
-    return f"{text if field == 'link' else field + quoted} {problem}{more}"

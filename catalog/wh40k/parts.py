@@ -6,20 +6,13 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from catalog.battlescribe.entries import GROUP
+from catalog.battlescribe.faults import Fault
 from catalog.battlescribe.profiles import Profile, profiles_of
 from catalog.battlescribe.selection import Selection
 from catalog.wh40k import stats
 from catalog.wh40k.abilities import against
 from catalog.wh40k.datasheet import Attack, Statline
 from catalog.wh40k.source import COLUMNS
-from schemas.weapon_keywords import ANTI, NUMBERED
-
-
-class Fault(NamedTuple):
-    field: str
-    text: str
-    problem: str
-    correction: str | None = None
 
 
 class Reading(NamedTuple):
@@ -121,9 +114,9 @@ def _reading(profile: Profile) -> Reading | None:
             cells["range"] = "Melee"
         values = _parsed(name, cells, stats.WEAPON_STATS, faults)
         keywords = stats.keywords(cells.get("keywords", ""))
-        for keyword, value in keywords:
-            if value is None and (keyword in NUMBERED or keyword.startswith(ANTI)):
-                faults.append(Fault(f"{name}: keywords", keyword, "lacks its number"))
+        for keyword in keywords:
+            if keyword.lacks_number:
+                faults.append(Fault(f"{name}: keywords", keyword.name, "lacks its number"))
         attack = Attack._make([*values, keywords]) if values else None
         return Reading(name, True, attack, tuple(faults))
     return None

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from catalog.battlescribe.documents import collector_paused
+from catalog.battlescribe.faults import Fault, add_faults
 from catalog.battlescribe.library import Library
 from catalog.battlescribe.selection import Selection, muster
 from catalog.draft import Draft
 from catalog.epic.cards import Card, Model, add_card
 from catalog.epic.netepic.corrections import FILE, Corrections
 from catalog.epic.netepic.formations import Formation
-from catalog.epic.netepic.profiles import Fault, Fields, Sighting, read_model
+from catalog.epic.netepic.profiles import Fields, Sighting, read_model
 from catalog.epic.netepic.rules import RULES, meaning_of
 from catalog.files import Files
 from catalog.problems import Place
@@ -41,12 +42,10 @@ def read_armies(files: Files) -> Draft:
             except AuditError as error:
                 raise AuditError(f"{entry.file}, {entry.name}: {error}") from None
             add_card(draft, place, card)
-            for fault in faults:
-                draft.add("faults", place, unit_id=unit_id, file=army.file, **fault._asdict())
-    for lapsed in corrections.unused:
-        problem = "the correction has lapsed: the source does not say this"
-        fault = Fault(f"{lapsed.name}: {lapsed.field}", str(lapsed.was), problem)
-        draft.add("faults", Place(FILE), file=FILE, **fault._asdict())
+            add_faults(draft, army.file, faults, unit_id)
+    problem = "the correction has lapsed: the source does not say this"
+    lapsed = (Fault(f"{it.name}: {it.field}", str(it.was), problem) for it in corrections.unused)
+    add_faults(draft, FILE, lapsed)
     return draft
 
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from catalog.battlescribe.entries import MISSING
+from catalog.battlescribe.faults import Fault
 from catalog.battlescribe.profiles import profiles_of
 from catalog.battlescribe.selection import CIRCULAR, Selection
 from catalog.epic.cards import Member, Model
-from catalog.epic.netepic.profiles import Fault, Sighting, is_model
+from catalog.epic.netepic.profiles import Sighting, is_model
 from catalog.epic.netepic.rules import RULES, matches
 from catalog.text import tidy
 from schemas.epic import MAX_MODELS

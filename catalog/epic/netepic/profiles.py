@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from catalog.battlescribe.faults import Fault
 from catalog.battlescribe.profiles import Profile
 from catalog.epic import stats
 from catalog.epic.abilities import gathered
@@ -17,13 +18,6 @@ from catalog.text import tidy
 from schemas.errors import AuditError
 
 _QUOTED = 200
-
-
-class Fault(NamedTuple):
-    field: str
-    text: str
-    problem: str
-    correction: str | None = None
 
 
 class Sighting(NamedTuple):
