@@ -1,21 +1,13 @@
 """`audit dice`: one exact Warhammer 40,000 attack."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import typer
 
 from cli.options import Format, FormatOption, VersionOption, WorkspaceOption
-from cli.output import say, show, show_json
+from cli.output import say
 from schemas.errors import AuditError
-
-if TYPE_CHECKING:
-    from audits.wh40k.engine import Outcome
-    from audits.wh40k.matchup import Line
-
-_BAR = 40
-_RARE = 0.0005
-_MOST_BARS = 40
 
 
 class Again(StrEnum):
@@ -103,6 +95,7 @@ def dice(
     from audits.wh40k.attack import NO_SAVE, Reroll, Situation, Target, Weapon
     from audits.wh40k.editions import edition_key, editions
     from audits.wh40k.matchup import Bonuses, Line, play, typed_dice, typed_keywords, typed_roll
+    from cli.outcome import show_outcome
 
     if unit and (attacks, skill, strength, ap, damage) != (None,) * 5:
         raise AuditError("give --unit or a weapon's numbers (--attacks and so on), not both")
@@ -179,10 +172,9 @@ def dice(
     if declined > steps[-1].wounds_removed + 1e-9:
         notes.append(f"With --decline-lethal-hits it would remove {declined:.2f} wounds.")
     against = target or f"T{body.toughness}"
-    title = (
-        f"{unit or lines[0].name} into {against} ({body.models} x {body.wounds} wounds), {edition}"
-    )
-    _print(title, lines if unit else [], steps, format)
+    size = f"{body.models} x {body.wounds} wounds"
+    say(f"{unit or lines[0].name} into {against} ({size}), {edition}", format, heading=True)
+    show_outcome(lines if unit else [], steps, format)
     for text in notes:
         say(text, format)
 
@@ -194,67 +186,3 @@ def _flag(name: str) -> str:
 def _need(instead: str, **options: object) -> None:
     if missing := [_flag(name) for name, value in options.items() if value is None]:
         raise AuditError(f"give {' and '.join(missing)}, or name a datasheet with {instead}")
-
-
-class _Table(NamedTuple):
-    columns: list[str]
-    lines: list[tuple[object, ...]]
-
-    def rows(self) -> list[tuple[object, ...]]:
-        return self.lines
-
-
-def _print(title: str, lines: list[Line], steps: list[Outcome], format: Format) -> None:
-    outcome = steps[-1]
-    weapons = _Table(
-        ["weapon", "copies", "wounds_removed"],
-        [
-            (line.name, line.copies, after.wounds_removed - before.wounds_removed)
-            for line, before, after in zip(lines, steps, steps[1:], strict=False)
-        ],
-    )
-    means = {"models_killed": outcome.models_killed, "wounds_removed": outcome.wounds_removed}
-    chances = dict(zip(means, (outcome.models.tolist(), outcome.wounds.tolist()), strict=True))
-    say(title, format, heading=True)
-    if format == Format.json:
-        spreads = {f"{name}_distribution": each for name, each in chances.items()}
-        used = [dict(zip(weapons.columns, row, strict=True)) for row in weapons.lines]
-        show_json({**means, **spreads, **({"weapons": used} if used else {})})
-    elif format == Format.csv:
-        rows: list[tuple[object, ...]] = [
-            (name, means[name], count, chance, min(sum(each[count:]), 1.0))
-            for name, each in chances.items()
-            for count, chance in enumerate(each)
-        ]
-        show(_Table(["measure", "mean", "count", "chance", "at_least"], rows), format)
-    else:
-        say(
-            f"On average {outcome.models_killed:.2f} models killed and "
-            f"{outcome.wounds_removed:.2f} wounds removed; "
-            f"{outcome.models[-1]:.1%} to destroy the unit.",
-            format,
-        )
-        drawn = [_bars("models killed", chances["models_killed"])] * (len(outcome.models) > 2)
-        if outcome.wounds_per_model > 1 or not drawn:
-            drawn.append(_bars("wounds removed", chances["wounds_removed"]))
-        for table in ([weapons] if lines else []) + drawn:
-            say("", format)
-            show(table, format)
-
-
-def _bars(name: str, chances: list[float]) -> _Table:
-    """A histogram without its rare ends, in bins if it is long."""
-    likely = [count for count, chance in enumerate(chances) if chance >= _RARE * max(chances)]
-    first, last = likely[0], likely[-1]
-    width = (last - first) // _MOST_BARS + 1
-    bins = {low: sum(chances[low : low + width]) for low in range(first, last + 1, width)}
-    rows: list[tuple[object, ...]] = [
-        (
-            low if width == 1 else f"{low}-{min(low + width, len(chances)) - 1}",
-            f"{chance:.1%}",
-            f"{sum(chances[low:]):.1%}",
-            "\u2588" * round(_BAR * chance / max(bins.values())),
-        )
-        for low, chance in bins.items()
-    ]
-    return _Table([name, "chance", "or more", ""], rows)
