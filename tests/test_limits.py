@@ -5,6 +5,7 @@ import sys
 import zipfile
 
 import pytest
+import xlsxwriter
 
 CAPPED = """
 import resource
@@ -45,6 +46,32 @@ def test_an_archive_that_expands_past_the_limit_is_not_expanded(tmp_path, name):
         for _ in range(501 if name == "army.xlsx" else 101):
             member.write(bytes(2**20))
     assert "limit" in refusal("import", "epic", tmp_path / name)
+
+
+def test_a_workbook_that_repeats_one_long_text_is_not_loaded(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "army.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["x" * 29_000] * 60_000)
+    assert "expands past the limit" in refusal("price", "epic", tmp_path / "army.xlsx")
+
+
+def test_a_stray_cell_in_the_far_corner_is_named_as_the_cause(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "army.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "faction")
+        sheet.write("CQ1048576", "oops")
+    assert "row 1,048,576 and column 95" in refusal("price", "epic", tmp_path / "army.xlsx")
+
+
+@pytest.mark.parametrize(("rows", "message"), [(10**6, "expands past"), (10**7, "stray cell")])
+def test_an_ods_file_that_repeats_a_cell_is_not_loaded(tmp_path, rows, message):
+    with zipfile.ZipFile(tmp_path / "army.ods", "w") as book:
+        book.writestr(
+            "content.xml",
+            f'<table:table><table:table-row table:number-rows-repeated="{rows}">'
+            '<table:table-cell table:number-columns-repeated="12" office:value-type="string">'
+            f"<text:p>{'x' * 1000}</text:p></table:table-cell></table:table-row></table:table>",
+        )
+    assert message in refusal("price", "epic", tmp_path / "army.ods")
 
 
 @pytest.mark.parametrize(("attacks", "models"), [("9999D6", 1), (1, 10**9)])

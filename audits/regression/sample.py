@@ -84,7 +84,7 @@ def sample_of(design: Design, settings: Settings) -> Sample:
     if priced.sum() < MIN_UNITS:
         raise TooFewUnitsError(
             f"a fit needs {MIN_UNITS} units with a price, and this catalogue has {priced.sum()};"
-            " use a formula saved by `audit fit --save`"
+            " give --formula one that is not fitted, or that was saved from a larger catalogue"
         )
     factions = design.units["faction"]
     sizes = factions.filter(priced).value_counts().sort("faction")

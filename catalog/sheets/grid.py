@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from catalog.files import suffix
+from catalog.sheets.bounds import MAX_CELLS, check_extent, check_workbook
 from catalog.sheets.cells import unguarded
 from catalog.text import tidy
 from schemas.errors import AuditError
@@ -18,12 +19,6 @@ TEXT_SUFFIXES = (".csv", ".tsv", ".tab")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 SUFFIXES = TEXT_SUFFIXES + WORKBOOK_SUFFIXES
 HEADER_WITHIN = 50
-MAX_CELLS = 20_000_000
-MAX_WORKBOOK_BYTES = 500 * 2**20
-# Scripts save a formula without its value, and calamine would read that as an empty cell.
-_UNCOMPUTED = re.compile(
-    rb'<c r="(\w+)"(?![^>]*t="str")[^>/]*><f(?:[^<>]*/>|[^<>/]*>[^<]*</f>)(?!\s*<v[^>/]*>[^<])'
-)
 _ENCODINGS = ["utf_8", "utf_16", "cp1252", "utf_16_le"]
 
 
@@ -92,12 +87,11 @@ def _workbook(name: str, content: bytes) -> list[Grid]:
     grids, merges = [], suffix(name) != ".ods"  # Calamine does not read an ods file's merges.
     try:
         if zipfile.is_zipfile(stream := io.BytesIO(content)):
-            _check_parts(name, zipfile.ZipFile(stream))
+            check_workbook(name, zipfile.ZipFile(stream))
         book = calamine.load_workbook(io.BytesIO(content))
         for title in book.sheet_names:
             sheet = book.get_sheet_by_name(title, load_merged_cells=merges)
-            if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
-                raise AuditError(f"{name} [{title}]: is past the limit of {MAX_CELLS:,} cells")
+            check_extent(f"{name} [{title}]", sheet.total_height + 1, sheet.total_width + 1)
             cells = sheet.to_python(skip_empty_area=False, preserve_errors=True)
             rows = [
                 [
@@ -114,18 +108,6 @@ def _workbook(name: str, content: bytes) -> list[Grid]:
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise AuditError(f"{name}: cannot be read as a workbook ({error})") from None
     return grids
-
-
-def _check_parts(name: str, book: zipfile.ZipFile) -> None:
-    if sum(info.file_size for info in book.infolist()) > MAX_WORKBOOK_BYTES:
-        raise AuditError(f"{name}: expands past the limit of {MAX_WORKBOOK_BYTES >> 20} MB")
-    for part in book.infolist():
-        sheet = re.fullmatch(r"xl/worksheets/sheet(\d+)\.xml", part.filename)
-        if sheet and (cell := _UNCOMPUTED.search(book.open(part).read(part.file_size))):
-            raise AuditError(
-                f"{name}, sheet {sheet[1]}, cell {cell[1].decode()}: holds a formula that has not "
-                "been worked out; open the workbook in a spreadsheet program and save it"
-            )
 
 
 def _text(cell: object) -> str:

@@ -27,6 +27,8 @@ from schemas.tables import MAX_POINTS
 from schemas.wh40k import MAX_COUNT, MAX_MODELS
 
 FORMULA = "extended"
+FEWEST_TO_FIT = 20
+"""A catalogue with fewer priced datasheets takes its edition's saved formula."""
 
 
 def read_community(files: Files) -> Draft:
@@ -41,6 +43,7 @@ def read_community(files: Files) -> Draft:
                 draft.add(
                     "faults", Place(document.file), file=document.file, text=name, problem=problem
                 )
+        priced = 0
         for listing in listings(library):
             entry, place = listing.entry, Place(listing.entry.file)
             name = tidy(entry.name) or "Unnamed"
@@ -56,8 +59,11 @@ def read_community(files: Files) -> Draft:
                 raise AuditError(f"{entry.file}, {name}: {error}") from None
             if faults is not None:
                 used.add(unit_id)
+                priced += bool(sheet.published and not (sheet.unpriced or sheet.crucible))
                 add_datasheet(draft, place, sheet)
                 add_faults(draft, entry.file, faults, unit_id)
+    if priced < FEWEST_TO_FIT and edition in (10, 11):
+        draft.formula = f"{edition}e"
     return draft
 
 

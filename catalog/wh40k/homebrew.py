@@ -19,7 +19,13 @@ from catalog.wh40k.datasheet import (
     Statline,
     size_name,
 )
-from catalog.wh40k.printed import add_ability, add_rule, with_profiles_hyphenated, with_weapon_apart
+from catalog.wh40k.printed import (
+    add_ability,
+    add_rule,
+    with_profiles_hyphenated,
+    with_weapon_apart,
+    without_dashes,
+)
 from schemas.names import slug
 from schemas.weapon_keywords import Keyword
 from schemas.wh40k import MAX_COUNT, MAX_MODELS
@@ -69,7 +75,7 @@ type _Rows = Sequence[Row]
 
 def read_homebrew(rows: _Rows) -> Iterator[tuple[Row, Datasheet]]:
     """Each datasheet, with its first row."""
-    for unit in _by_unit([with_weapon_apart(row) for row in rows]):
+    for unit in _by_unit([with_weapon_apart(without_dashes(row)) for row in rows]):
         yield unit[0], _datasheet(unit)
 
 
@@ -228,7 +234,7 @@ def _choice(sheet: Datasheet, model: str, weapon: str, rows: _Rows, known: dict[
     """A weapon that is taken in place of a default one, or of nothing."""
     replaced = _once(rows, "replaces", stats.title) or ""
     parent, carried = model, sheet.options[model].weapons
-    if replaced.lower() not in ("nothing", *stats.NONE):
+    if replaced.lower() not in ("nothing", "none"):
         old = known.get(stats.weapon_of(replaced), "")
         parent = f"{model}: choice of {old}"
         if old in carried:

@@ -20,6 +20,17 @@ _PROFILE = re.compile(r" \(([^()]+)\)$")
 _RULES = {re.sub(r"\W", "", rule.lower()): rule for rule in CORE_RULES}
 
 
+def without_dashes(row: Row) -> Row:
+    """Outside the stats, where it has a meaning, a dash is how people fill an empty cell."""
+    meant = {*stats.MODEL_STATS, *stats.WEAPON_STATS}
+    kept = {
+        column: cell
+        for column, cell in row.cells.items()
+        if column in meant or cell.lower() not in ("-", "n/a")
+    }
+    return replace(row, cells=kept)
+
+
 def with_weapon_apart(row: Row) -> Row:
     """`2x Rifle [Lethal Hits]` as a weapon, a count and keywords."""
     typed = row.text("weapon")

@@ -16,6 +16,7 @@ from schemas.wh40k import MAX_MODELS
 MAX_COPIES = 8
 MAX_LINE_UPS = 5_000
 _ROUNDS = 3
+_ARMY = ("parent", "force", "roster")
 
 type _State = tuple[int, ...]
 
@@ -45,6 +46,12 @@ class Sizer:
             else compulsory_cost(part, points) - _premium(part, points)
             for part in self.carriers
         }
+        modifiers = root.selection.entry.modifiers.get(points, ())
+        queries = (it for each in modifiers for it in each.queries if it.scope not in _ARMY)
+        self.last_step = max(
+            (it.value + it.type.startswith("greater") for it in queries), default=0
+        )
+        """The number of models at which the price last changes."""
         self.checked = [each for each in self.held if _has_other_limits(each)]
         self.excused = {(each, it) for each in self.checked for it in _broken(each) if it[0] == "!"}
 
@@ -110,7 +117,7 @@ class Sizer:
         unit = self.root.selection
         force, modifiers = unit.holder, unit.entry.modifiers.get(self.points, ())
         queries = (query for modifier in modifiers for query in modifier.queries)
-        if not force or not any(it.scope in ("parent", "force", "roster") for it in queries):
+        if not force or not any(it.scope in _ARMY for it in queries):
             return
         self._restore(size.state)
         last = size.points
@@ -173,7 +180,7 @@ class Sizer:
         for branch in [branch for holder in holders for branch in self._branches(holder)]:
             members = [each for each in self._leaves(branch) if not each.hidden]
             taken = [each for each in members if each.number > each.least]
-            growing = [each for each in members if _has_room(each)]
+            growing = [each for each in members if _has_room(each, self.last_step)]
             moves = [[(it, 1)] for it in growing if it not in self.models]
             moves += [[(it, -1)] for it in taken[-1:] if shrink and branch.total() > branch.least]
             for old in taken[:1]:
@@ -257,14 +264,16 @@ def _premium(model: Part, points: str) -> float:
     return cost - min((cost_of_one(each, points) for each in alike), default=cost)
 
 
-def _has_room(selection: Selection) -> bool:
-    """Whether one more is within every limit. With no limit at all, the data does not say."""
+def _has_room(selection: Selection, last_step: float) -> bool:
+    """Whether one more is within every limit. With none, it grows until its price is known."""
     line = [selection]
     while (above := line[-1].parent) and above.kind == GROUP:
         line.append(above)
     bounded = any(it.type == "max" for each in line for it in each.entry.constraints)
     bounded = bounded and any(each.most < UNLIMITED or _has_other_limits(each) for each in line)
-    return bounded and all(each.total() < each.most for each in line)
+    return (bounded or selection.total() < last_step) and all(
+        each.total() < each.most for each in line
+    )
 
 
 def _has_other_limits(selection: Selection) -> bool:

@@ -116,6 +116,8 @@ def _show_audit(audit: Audit, findings: pl.DataFrame, format: Format, everything
             format,
             None if everything else ROWS // (2 if extremes else 1),
         )
+    elif findings.height and findings["computed"].is_null().all():
+        say(f"The commonest reason: {findings['reason'].mode().sort()[0]}", format)
     else:
         say("Nothing is flagged; add --all to see every unit.", format)
     if not everything and findings["computed"].has_nulls():
@@ -139,6 +141,9 @@ def _fails_check(auditor: Auditor, audit: Audit, findings: pl.DataFrame) -> bool
     from audits.accepted import review
     from audits.findings import unaccepted
 
+    if findings.height and findings["computed"].is_null().all():
+        note(f"{audit.version.name} fails the check: the formula could price none of its units.")
+        return True
     flagged = unaccepted(findings)
     lapsed = review(auditor, audit.version, audit.formula.name, audit.findings).lapsed
     for unit_id, unit in flagged.select("unit_id", "unit").iter_rows():

@@ -48,3 +48,8 @@ def test_a_check_of_all_versions_fails_on_any_of_them(audit, skirmish):
     skirmish.add("v2", "Red,A,15,5,1")
     audit("run", "skirmish", "--check")
     audit("run", "skirmish", "--check", "--all-versions", status=1)
+
+
+def test_a_check_that_could_price_nothing_fails_and_says_why(audit, skirmish):
+    skirmish.add("v1", "Red,A,20,5,1,titan")
+    assert "reason: It is a titan" in audit("run", "skirmish", "--check", status=1).stdout

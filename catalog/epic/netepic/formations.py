@@ -60,7 +60,10 @@ class Formation:
         name = tidy(at.name.replace(";", ","))
         absent = [each.name for each in profiles if each.kind == MISSING]
         for link in [name] if at.kind in (MISSING, CIRCULAR) else absent:
-            self._gap(link, "links to something that no file has")
+            circular = at.kind == CIRCULAR
+            self._gap(
+                link, "links back to itself" if circular else "links to something that no file has"
+            )
         models = [each for each in profiles if is_model(each)]
         self.apart += [it.name for it in profiles if it.kind == "profile" and it not in models]
         own = (*rules, *(tidy(each.name) for each in profiles if each.kind == "rule"))

@@ -78,6 +78,18 @@ def test_a_surcharge_starts_at_its_copy_and_leaves_the_first_alone(earlier, nth)
     }
 
 
+def test_a_unit_with_no_largest_size_grows_until_its_price_is_known():
+    larger = modifier("set", POINTS, 140, condition("greaterThan", 10, "model", "root-entry"))
+    trooper = entry("Trooper", statline("Trooper"), type="model", least=10)
+    found = read(entry("Mob", trooper, larger, type="unit", points=65))
+    assert prices(found) == {"10 models": 65, "11 models": 140}
+
+
+def test_a_catalogue_too_small_to_fit_takes_its_editions_saved_formula():
+    heroes = [hero(name=f"Hero {number}") for number in range(20)]
+    assert (read(*heroes[1:]).formula, read(*heroes).formula) == ("10e", "extended")
+
+
 def test_models_may_carry_the_price():
     rider = entry("Rider", statline("Rider"), type="model", least=1, most=3, points=30)
     assert prices(read(entry("Riders", rider, type="unit"))) == {

@@ -236,3 +236,8 @@ def test_options_nested_past_the_limit_are_refused_when_they_are_imported(starte
     assert nested(MAX_NESTING)["options"].height == starter["options"].height + MAX_NESTING
     with pytest.raises(AuditError, match=f"parent: .* past {MAX_NESTING} levels"):
         nested(MAX_NESTING + 1)
+
+
+def test_a_dash_in_an_optional_column_is_an_empty_cell():
+    dashes = dict.fromkeys(["replaces", "max", "count", "abilities", "transport", "sizes"], "-")
+    assert typed(dashes).snapshot == typed({}).snapshot
