@@ -1,6 +1,6 @@
 """The price list against the same fits as a plain scikit-learn loop.
 
-Run it as `python benchmarks/fitting.py`. The catalogue is made up, and shaped like 10th edition.
+Run it as `python -m benchmarks.fitting`. The catalogue is made up, and shaped like 10th edition.
 """
 
 import time

@@ -1,13 +1,11 @@
-"""What a report costs to write and to open, beside Vega's bundler and an empty page.
+"""How large a report is, and how soon it can be used, beside an empty page.
 
-Run it as `python benchmarks/report.py [GAME [OPTIONS]]`, in the workspace that has the versions.
+Run it as `python -m benchmarks.report [GAME [OPTIONS]]`, in the workspace that has the versions.
 It needs `chromium` on the PATH.
 """
 
-import resource
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,18 +13,10 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
-AUDIT = Path(sys.executable).with_name("audit")
+from benchmarks.timing import AUDIT, once
+
 OPENINGS = 5
 USABLE = "#unit-table tbody a, #scatter svg .role-mark.mark-symbol path"
-
-
-def cpu_seconds(*command: str | Path) -> float:
-    def used() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    start = used()
-    subprocess.run(command, check=True, capture_output=True)
-    return used() - start
 
 
 def seconds_to_open(browser: Browser, file: Path, selectors: str) -> float:
@@ -49,16 +39,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         page, empty = Path(folder, "report.html"), Path(folder, "empty.html")
         empty.write_text("<!doctype html><p>Empty")
-        first, again = (cpu_seconds(AUDIT, "report", *arguments, "--out", page) for _ in range(2))
-        run = cpu_seconds(AUDIT, "run", *arguments)
-        bundler = "import vl_convert; vl_convert.javascript_bundle('window.embed = vegaEmbed')"
-        bundling = cpu_seconds(sys.executable, "-c", bundler)
+        once(AUDIT, "report", *arguments, "--out", page)
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         opened, blank = seconds_to_open(browser, page, USABLE), seconds_to_open(browser, empty, "p")
         print(f"size      {page.stat().st_size / 1e6:6.1f} MB (target 8)")
-    print(f"first     {first:6.2f} s of CPU, with whatever the workspace lacked")
-    print(f"again     {again:6.2f} s of CPU, {again / run:.1f}x `audit run`")
-    print(f"bundling  {bundling:6.2f} s of CPU, paid once in a workspace")
     print(f"usable    {opened:6.2f} s after opening (target 2); an empty page takes {blank:.2f} s")
 
 

@@ -158,6 +158,8 @@ def history(bench: Bench) -> None:
         "report wh40k --out HERE/report.html",
         cold=False,
     )
+    opening = [sys.executable, "-m", "benchmarks.report", "wh40k", "--workspace", bench.workspace]
+    subprocess.run(opening, cwd=ROOT, check=True)
 
 
 def engines(_: Bench) -> None:

@@ -35,7 +35,11 @@ class Draft:
         unread = self.problems.places()
         for name, table in by_name.items():
             places = self._places[name]
-            found = [*_bad_values(table, frames[name]), *_repeats(table, frames[name], places)]
+            found = [
+                *_bad_values(table, frames[name]),
+                *_too_long(frames[name]),
+                *_repeats(table, frames[name], places),
+            ]
             if parent := schema.parent_of(table):
                 found += _orphans(frames[name], by_name[parent], frames[parent])
             for index, column, problem in found:
@@ -75,6 +79,12 @@ def _bad_values(table: Table, frame: pl.DataFrame) -> _Found:
                 yield index, name, f"{value:g} is not between {bounds[0]:g} and {bounds[1]:g}"
             else:
                 yield index, name, f'"{value}" is not one of {", ".join(schema.choices_of(column))}'
+
+
+def _too_long(frame: pl.DataFrame) -> _Found:
+    for column in frame.select(pl.col(pl.String).str.len_chars() > schema.MAX_TEXT):
+        for index in column.arg_true():
+            yield index, column.name, f"is past the limit of {schema.MAX_TEXT:,} characters"
 
 
 def _repeats(table: Table, frame: pl.DataFrame, places: list[Place]) -> _Found:

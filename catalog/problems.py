@@ -5,6 +5,7 @@ from typing import NamedTuple
 from schemas.errors import AuditError
 
 MAX_LISTED = 200
+MAX_FOUND = 5_000
 
 
 class Place(NamedTuple):
@@ -25,6 +26,8 @@ class Problems:
 
     def add(self, place: Place, column: str, problem: str) -> None:
         self._found[place, column, problem] = None
+        if len(self._found) == MAX_FOUND:
+            self.raise_any()
 
     def places(self) -> set[Place]:
         return {place for place, _, _ in self._found}
@@ -37,6 +40,7 @@ class Problems:
         if len(lines) > MAX_LISTED:
             lines[MAX_LISTED:] = [f"... and {len(lines) - MAX_LISTED:,} more"]
         if len(lines) > 1:
-            lines.insert(0, f"{len(self._found):,} problems")
+            stopped = ", at which the reading stopped" * (len(self._found) == MAX_FOUND)
+            lines.insert(0, f"{len(self._found):,} problems{stopped}")
         if lines:
             raise AuditError("\n".join(lines))

@@ -21,6 +21,8 @@ FILES = {
     "nested.json": '{"catalogue": ' + '{"a": ' * 50_000 + "1" + "}" * 50_001,
     "dice.csv": HEADER + "A,B,5,C,1,vehicle,99999999D6cm,4+,0,2+,",
     "models.csv": HEADER + "A,B,5,C,999999999,vehicle,25cm,4+,0,2+,",
+    "rows.csv": HEADER + "a,b,c,d,e,f,g,h,i,j,k\n" * 500_001,
+    "faults.csv": HEADER + "a,b,c,d,e,f,g,h,i,j,k\n" * 100_000,
     "cells.csv": HEADER + "," * 21_000_000,
 }
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits")
@@ -62,7 +64,7 @@ def test_a_stray_cell_in_the_far_corner_is_named_as_the_cause(tmp_path):
     assert "row 1,048,576 and column 95" in refusal("price", "epic", tmp_path / "army.xlsx")
 
 
-@pytest.mark.parametrize(("rows", "message"), [(10**6, "expands past"), (10**7, "stray cell")])
+@pytest.mark.parametrize(("rows", "message"), [(400_000, "expands past"), (10**6, "stray cell")])
 def test_an_ods_file_that_repeats_a_cell_is_not_loaded(tmp_path, rows, message):
     with zipfile.ZipFile(tmp_path / "army.ods", "w") as book:
         book.writestr(

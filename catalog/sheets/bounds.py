@@ -9,6 +9,7 @@ import zipfile
 from schemas.errors import AuditError
 
 MAX_CELLS = 20_000_000
+MAX_ROWS = 500_000
 MAX_WORKBOOK_BYTES = 500 * 2**20
 
 _SHARED = re.compile(rb"<si[ >/].*?(?=<si[ >/]|\Z)", re.DOTALL)
@@ -43,10 +44,10 @@ def check_workbook(name: str, book: zipfile.ZipFile) -> None:
 
 
 def check_extent(place: str, rows: int, columns: int) -> None:
-    if rows * columns > MAX_CELLS:
+    if rows > MAX_ROWS or rows * columns > MAX_CELLS:
         raise AuditError(
             f"{place}: reaches row {rows:,} and column {columns:,}, past the limit of "
-            f"{MAX_CELLS:,} cells; look for a stray cell far from the table"
+            f"{MAX_ROWS:,} rows or {MAX_CELLS:,} cells; look for a stray cell far from the table"
         )
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from catalog.files import suffix
-from catalog.sheets.bounds import MAX_CELLS, check_extent, check_workbook
+from catalog.sheets.bounds import MAX_CELLS, MAX_ROWS, check_extent, check_workbook
 from catalog.sheets.cells import unguarded
 from catalog.text import tidy
 from schemas.errors import AuditError
@@ -65,8 +65,11 @@ def _decoded(name: str, content: bytes) -> str:
 
 
 def _rows(name: str, text: str, separator: str) -> Iterator[list[str]]:
-    if text.count(separator) + text.count("\n") > MAX_CELLS:
-        raise AuditError(f"{name}: is past the limit of {MAX_CELLS:,} cells")
+    # A spreadsheet may save a million empty rows below the table.
+    last = len(text.rstrip(f"{separator} \r\n"))
+    text = text[:last] + re.split(r"[\r\n]", text[last:], maxsplit=1)[0]
+    if text.count(separator) > MAX_CELLS or max(map(text.count, "\r\n")) > MAX_ROWS:
+        raise AuditError(f"{name}: is past the limit of {MAX_ROWS:,} rows or {MAX_CELLS:,} cells")
     # Without `strict`, a quote left open swallows the rows after it; with it, so much as a space
     # after a closing quote is an error.
     padded = rf'(?<![^{re.escape(separator)}\r\n]) *+("(?:[^"]++|"")*+") *'

@@ -39,7 +39,7 @@ class Database:
                 try:
                     _update(path, holdings())
                 except _DERIVED_AGAIN as error:
-                    if _is_held(error):
+                    if _is_held(error) or isinstance(error, duckdb.OutOfMemoryException):
                         raise
                     if path.exists() and not isinstance(error, _OutdatedError):
                         log.warning("%s could not be used, so it is being rebuilt.", path.name)

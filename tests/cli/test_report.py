@@ -155,7 +155,7 @@ def test_another_process_and_workspace_write_the_same_bytes(audit, tmp_path):
     names = ["report.html", "report.xlsx", "report.svg"]
     (other := tmp_path / "other").mkdir()
     script = f"""from cli.main import build_app
-for name in {names}: app([*{arguments}, name], standalone_mode=False)"""
+for name in {names}: build_app()([*{arguments}, name], standalone_mode=False)"""
     elsewhere = os.environ | {"AUDIT_WORKSPACE": str(other), "TZ": "Asia/Tokyo"}
     subprocess.run([sys.executable, "-c", script], cwd=other, env=elsewhere, check=True)
     for name in names:

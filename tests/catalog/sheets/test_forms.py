@@ -51,6 +51,10 @@ def test_what_is_ambiguous_is_named_and_never_guessed(lines, message):
     assert message in "\n".join(problems(*lines))
 
 
+def test_a_million_empty_rows_below_the_table_do_not_count():
+    assert read(HEADER, "Red,A,5,1,1,", *[",,,,,"] * 2**20)["units"].height == 1
+
+
 def test_a_row_may_stop_before_its_optional_cells():
     assert read(HEADER, "Red,A,5,1,1").snapshot == read(HEADER, "Red,A,5,1,1,").snapshot
 

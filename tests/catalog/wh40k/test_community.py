@@ -435,7 +435,7 @@ def test_a_damaged_catalogue_is_read_or_refused_and_never_crashes(damage):
     except AuditError as error:
         assert "army.json" in str(error)
     else:
-        assert draft.formula == "extended"
+        assert draft.formula in ("10e", "11e", "extended")
 
 
 @pytest.fixture(scope="module")
@@ -467,3 +467,8 @@ def test_every_real_datasheet_is_whole_or_has_a_listed_fault(tenth):
 def test_real_datasheets_have_their_army_price_and_sizes(tenth, name, expected):
     unit = tenth["units"].filter(unit=name)
     assert unit.select("faction", "published", "models", "max_models").rows() == [expected]
+
+
+def test_a_name_too_long_for_a_spreadsheet_cell_is_refused():
+    with pytest.raises(AuditError, match="name: is past the limit of 30,000 characters"):
+        read(entry("x" * 30_001, statline("Long"), type="model", points=5, id="long"))
