@@ -132,6 +132,9 @@ def netepic(bench: Bench) -> None:
 
 def wh40k(bench: Bench) -> None:
     _community(bench, "wh40k", "wh40k-10e")
+
+
+def eleventh(bench: Bench) -> None:
     heading("11th edition", LIBRARIES, base := importing_libraries())
     bench.time(
         base,
@@ -169,7 +172,7 @@ def engines(_: Bench) -> None:
 
 
 def main() -> None:
-    listed = (built_in, sheets, engines, netepic, wh40k, history)
+    listed = (built_in, sheets, engines, netepic, wh40k, eleventh, history)
     sections = {each.__name__.replace("_", "-"): each for each in listed}
     for name in sys.argv[1:] or sections:
         with tempfile.TemporaryDirectory() as folder:

@@ -16,6 +16,7 @@ def slug(name: str) -> str:
     return "-".join(re.findall(r"[^\W_]+", letters)) or name.strip()
 
 
+@lru_cache(maxsize=1 << 16)
 def name_key(name: str) -> str:
     """What stays the same when a name is respelt or tagged, as with `[Legends]`."""
     return slug(re.sub(r"(?<=\S)\s*\[[^\[\]]*\]\s*$", "", name))

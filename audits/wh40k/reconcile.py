@@ -103,7 +103,8 @@ def _paired(
         own = [sheet for sheet in named[_key(unit.name)] if slug(sheet.faction) in homes]
         if not own and not named[_key(unit.name)]:
             # The catalogue may split an entry: Khorne Soul Grinder, Nurgle Soul Grinder.
-            kinds = (it for it in sheets if name_key(it.unit).endswith(f"-{name_key(unit.name)}"))
+            ending = f"-{name_key(unit.name)}"
+            kinds = (it for it in sheets if name_key(it.unit).endswith(ending))
             own = [it for it in kinds if slug(it.faction) in homes and _key(it.unit) not in known]
         for sheet in [it for it in own if it.legends == unit.legends] or own:
             if sheet not in pairs or pairs[sheet].legends != sheet.legends == unit.legends:
