@@ -42,7 +42,7 @@ _RESPELLINGS = [
         "\u00d7": "x",
     }.items()
 ]
-# A cell's line breaks have become spaces by the time that it is read.
+# Lines pasted into a cell may run on, with only a space between them.
 _RUN_ON = re.compile(r"((?:\+|BP)[ ,]{1,2}\(?-?\d\)?) (?=[^\W\d][^:;]{0,80}:)", re.IGNORECASE)
 
 
